@@ -1,0 +1,62 @@
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion -Werror
+LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -I$(BUILD)/generated
+LIBRARIES := -lgmp -ljansson -lcsv -lxxhash -lm -ldl -pthread
+
+files_in = $(sort $(shell find $(1) -type f -name '$(2)' 2>/dev/null))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+LIBRARY_SOURCES := $(call files_in,compiler sim hw/flow,*.c)
+PROGRAM_SOURCES := $(call files_in,cli,*.c)
+COMMANDS := $(basename $(notdir $(call files_in,cli/commands,*.c)))
+EMBEDDED := $(call files_in,hw/boards hw/lib rtl_templates,*)
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files_in,tests/unit,test_*.c))
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(call files_in,tests/tools,*.c))
+TEST_SUPPORT := $(call objects_of,$(call files_in,tests/support,*.c))
+
+.PHONY: all library test-programs clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/boonhw
+library: $(BUILD)/libboonhw.a
+test-programs: $(BUILD)/boonhw $(UNIT_TESTS) $(TEST_TOOLS)
+
+$(BUILD)/boonhw: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/libboonhw.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/libboonhw.a: $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/generated/embedded.o
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/tests/libsupport.a: $(TEST_SUPPORT)
+	@mkdir -p $(@D) && rm -f $@
+	@$(AR) qcs $@ $^
+
+$(UNIT_TESTS) $(TEST_TOOLS): %: %.o $(BUILD)/tests/libsupport.a $(BUILD)/libboonhw.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/%.o: %.c | $(BUILD)/generated/commands.inc
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Rewritten only when a list changes, so that adding or removing a file is noticed.
+write_if_changed = mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
+
+$(BUILD)/generated/commands.inc: FORCE
+	@$(call write_if_changed,$(foreach name,$(COMMANDS),COMMAND($(name))))
+
+$(BUILD)/generated/embedded.list: FORCE
+	@$(call write_if_changed,$(EMBEDDED))
+
+$(BUILD)/generated/embedded.o: $(EMBEDDED) $(BUILD)/generated/embedded.list compiler/base/embed.sh
+	@sh compiler/base/embed.sh $(EMBEDDED) > $(@:.o=.c)
+	@$(CC) $(LANGUAGE) $(CFLAGS) -c -o $@ $(@:.o=.c)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(call files_in,$(addprefix $(BUILD)/,compiler sim hw cli tests),*.d)

@@ -1,0 +1,44 @@
+// Source files, and places in them.
+#pragma once
+
+#include "compiler/base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *path;
+    const char *text; // without a byte order mark; followed by a zero byte
+    uint32_t length;
+    const uint32_t *line_starts;
+    uint32_t line_count;
+} SourceFile;
+
+// The bytes start ... end - 1. A zeroed span is no place.
+typedef struct {
+    const SourceFile *file;
+    uint32_t start;
+    uint32_t end;
+} Span;
+
+// A place as a person counts it: from 1, in characters. Line 0 means the whole file.
+typedef struct {
+    const char *path; // NULL for no place
+    uint64_t line;
+    uint32_t column;
+    uint32_t length;       // characters to underline
+    const char *line_text; // may be NULL
+} Location;
+
+SourceFile *source_from_text(Arena *arena, const char *path, const char *text, size_t length);
+
+// NULL with errno set if it cannot be read; EFBIG if it is longer than `longest` bytes.
+SourceFile *source_read(Arena *arena, const char *path, size_t longest);
+
+uint32_t span_line(Span span);
+Location span_location(Arena *arena, Span span);
+
+// Parts of a path: for "a/b.bn", the folder "a", the name "b.bn" and the stem "b".
+const char *path_folder(Arena *arena, const char *path);
+const char *path_name(const char *path);
+const char *path_stem(Arena *arena, const char *path);

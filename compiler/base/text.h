@@ -1,0 +1,31 @@
+// Text that grows in an arena.
+#pragma once
+
+#include "compiler/base/arena.h"
+
+#include <stdbool.h>
+
+// Start one as `TextBuffer text = {.arena = arena};`.
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t length;
+    size_t capacity;
+} TextBuffer;
+
+void text_append(TextBuffer *buffer, const char *text);
+void text_append_bytes(TextBuffer *buffer, const char *bytes, size_t length);
+void text_format(TextBuffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Empties the buffer and keeps its storage.
+void text_clear(TextBuffer *buffer);
+
+// Zero-terminated, never NULL, and valid until the buffer next changes.
+const char *text_of(const TextBuffer *buffer);
+
+bool text_equal(const char *left, const char *right);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+
+// The candidate that `word` is most likely a misspelling of, or NULL if none is close.
+const char *text_nearest(const char *word, const char *const *candidates, size_t count);

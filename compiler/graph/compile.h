@@ -1,0 +1,28 @@
+// From source text to a graph: the front end's one entry.
+#pragma once
+
+#include "compiler/base/diagnostics.h"
+#include "compiler/graph/graph.h"
+
+enum {
+    DEFAULT_CLOCK_HZ = 12000000
+};
+
+// Zeroed options are the defaults.
+typedef struct {
+    const char *top;
+    TextList parameters; // each NAME=VALUE
+    TextList port_types; // each NAME=TYPE
+    TextList include_folders;
+    uint64_t clock_hz;
+    const char *reset;
+    TextList allowed_warnings; // by name
+    bool warnings_are_errors;
+    bool evaluates_file; // the top is the file itself, and Graph.result is its last item
+} CompileOptions;
+
+// Both give NULL if they reported an error.
+const Graph *compile_source(Arena *arena, const SourceFile *source, const CompileOptions *options,
+                            Diagnostics *diagnostics);
+const Graph *compile_file(Arena *arena, const char *path, const CompileOptions *options,
+                          Diagnostics *diagnostics);

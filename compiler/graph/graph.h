@@ -1,0 +1,255 @@
+// The graph: a design as typed streams, with calls inlined, lists unrolled and constants folded.
+//
+// This header is the meaning of a program. The reference engine runs it and lowering turns it
+// into a netlist, each on its own.
+//
+// In a tick a node `fires` or not, `has` a value or not, and has a `value`. Firing implies having.
+// An operand `is true` when it has a value and that is True.
+//
+// A CONSTANT always has its value and belongs to no region. Whether it fires depends on the node
+// that reads it: for a node in a scope, in that scope's first tick; for a node in a body, always.
+//
+// A node that `keeps` has the value of its last firing since its scope began. While a scope is
+// not active its nodes do not fire, and their state is at its power-on value. Nothing outside a
+// region reads a node inside it, but for the region's owner, which reads its result.
+#pragma once
+
+#include "compiler/base/source.h"
+#include "compiler/graph/operation.h"
+
+typedef struct Node Node;
+typedef struct Region Region;
+typedef VECTOR(Node *) NodeList;
+
+// Operands are listed in brackets. A late operand, marked ', is read only at tick end and may be
+// anywhere in the graph; every other operand comes before its reader.
+typedef enum {
+    NODE_CONSTANT,
+    NODE_SKIP,  // never has a value
+    NODE_INPUT, // fires every tick
+    NODE_CLOCK, // fires `[]` every tick
+
+    // (operands...) Has a value when all do; fires when it has one and an operand that is no
+    // CONSTANT fires. Keeps nothing, so its value can change in a tick in which it does not fire.
+    NODE_OPERATION,
+
+    // (x) Always has a value, whether x is true, and never fires. For patterns that compare.
+    NODE_IS_TRUE,
+
+    // (x) Fires every tick: whether x fires.
+    NODE_FIRED,
+
+    // The next four keep in a scope. In a body they keep nothing, and have a value only in a
+    // tick in which they would fire, except as said.
+
+    // (x, result) Fires the result when x fires and the result has a value. Owns one body.
+    NODE_THEN,
+    // (selector, match 0, result 0, match 1, ...) Fires the result of the first arm whose match is
+    // true, if that has a value, when the selector fires (in a body: has a value). A body each.
+    NODE_WHEN,
+    // (arms...) Fires the last arm that fires (in a body: has a value). Elaboration has moved a
+    // constant arm to the front.
+    NODE_LATEST,
+    // (x, condition) Fires x when x fires and the condition is true. In a body it has x's value
+    // whenever x has one and the condition is true.
+    NODE_FILTER,
+
+    // (selector', match 0', result 0, match 1', ...) A scope for each arm. At the end of a tick in
+    // which its own scope is active and stays so, it picks the first arm whose match is true, or
+    // none, as also while the selector has no value. Fires the active arm's result when that fires,
+    // or has a value in the arm's first tick. Keeps. A CONSTANT result fires as if read in the arm.
+    NODE_WHILE,
+
+    // (x) What is left of a WHILE with a constant selector. Has x's value; fires when x fires, and
+    // in its scope's first tick if x has a value.
+    NODE_ENTER,
+
+    // In a body: (part) has the part's value, and fires whenever it has one.
+    // In an arm's scope: (part, match) always has a value: the part while the match is true, else
+    // the part as of the last tick in which it was, whether or not the arm was active then. Fires
+    // in the arm's first tick, and when the part fires while the match is true.
+    NODE_BINDING,
+
+    // (start', update') Written when either fires; start wins. `power_on` may be NULL; a constant
+    // start has been moved there, which leaves a SKIP. Fires in the tick after a write, and in its
+    // scope's first tick if it has a power-on value.
+    NODE_HOLD,
+    // (hold) The HOLD's own name inside its body, in the HOLD's scope. Has its value; fires in the
+    // first tick with a power-on value, and in the tick after a write from start.
+    NODE_HOLD_NAME,
+
+    // From here to NODE_BUFFER_EXPIRED: as docs/language.md has them. All keep, and stand in
+    // scopes.
+    NODE_PULSES,         // (count')
+    NODE_SKIP_FIRST,     // (x, count): the count has any integer type, and its sign counts
+    NODE_TAKE_FIRST,     // (x, count)
+    NODE_DISTINCT,       // (x)
+    NODE_RISING,         // (x): `previous` is x's value at its last firing in this scope
+    NODE_DELAY,          // (x') by `ticks`
+    NODE_DEBOUNCE,       // (x') by `ticks`; a firing of x in the very tick that is due starts anew
+    NODE_INTERVAL,       // () every `ticks`
+    NODE_TIMEOUT,        // () after `ticks`
+    NODE_COALESCE,       // (x', ready): a firing of x in a tick that delivers waits for the next
+    NODE_BUFFER,         // (x', ready'): the queue itself, of x's type; never has a value
+    NODE_BUFFER_ITEM,    // (buffer, ready)
+    NODE_BUFFER_FULL,    // (buffer): fires every tick, so it has nothing to keep
+    NODE_BUFFER_DROPPED, // (buffer, x)
+    NODE_BUFFER_EXPIRED, // (buffer, ready)
+
+    // (address) Has a value when the address does. Fires, if so, when the address fires and in the
+    // tick after a write. Keeps nothing. Addresses are read as unsigned.
+    NODE_MEMORY_READ,
+    // (trigger, address, data) Writes at tick end if the trigger fires, the other two have values
+    // and the address is in range; otherwise it is no write. Never has a value.
+    NODE_MEMORY_WRITE,
+
+    // (trigger, message) Runs when the trigger fires (in a body: when the body is entered and the
+    // trigger has a value); EFFECT_FAILED only if the trigger is False. Its text is the message
+    // printed, or empty while that has no value. Never has a value itself.
+    NODE_EFFECT,
+} NodeKind;
+
+typedef enum {
+    EFFECT_INFO,
+    EFFECT_WARN,
+    EFFECT_ERROR,
+    EFFECT_FAILED, // Test/assert: ends the run after this tick
+    EFFECT_FINISH, // Test/finish: likewise, and prints nothing
+} EffectKind;
+
+typedef enum {
+    REGION_ROOT, // a scope: always active; begins again after a tick in which the reset is high
+    REGION_ARM,  // a scope: an arm of a WHILE
+    REGION_BODY, // entered when its parent is active or entered, and its THEN or WHEN takes it
+} RegionKind;
+
+struct Region {
+    RegionKind kind;
+    uint32_t index; // in Graph.regions, where parents come first
+    Region *parent;
+    Node *owner;       // the THEN, WHEN or WHILE; NULL for the root
+    uint32_t arm;      // which of the owner's arms, from 0
+    const char *label; // an arm's pattern as written; NULL for the root and for THEN
+    Span span;
+};
+
+typedef enum {
+    MEMORY_STYLE_AUTOMATIC,
+    MEMORY_STYLE_BLOCK,
+    MEMORY_STYLE_LOGIC,
+} MemoryStyle;
+
+typedef struct {
+    uint32_t index; // in Graph.memories
+    const char *path;
+    Span span;
+    Region *scope;
+    const Type *cell;
+    uint32_t size;
+    mpz_srcptr *contents; // `size` power-on values
+    NodeList writes;      // a later one wins
+    MemoryStyle style;
+} Memory;
+
+struct Node {
+    NodeKind kind;
+    uint32_t index; // in Graph.nodes
+    const Type *type;
+    Region *region; // NULL for a CONSTANT
+    Node **operands;
+    uint32_t operand_count;
+    Span span;
+
+    // The innermost binding, field or HOLD name that the node is written under, after the calls
+    // that lead there: `queue.head`, `taps.3.sum`. Names and list positions only; perhaps empty.
+    const char *path;
+    bool is_named; // the node is that name's value, and no mere part of its expression
+
+    union {
+        mpz_srcptr constant; // CONSTANT
+        mpz_srcptr power_on; // HOLD
+        uint32_t input;      // INPUT: which of Graph.inputs
+        Region **arms;       // THEN, WHEN, WHILE
+        Memory *memory;      // MEMORY_READ, MEMORY_WRITE
+        EffectKind effect;   // EFFECT
+        struct {             // OPERATION
+            Operation operation;
+            uint32_t parameter;
+        };
+        struct {               // DELAY, DEBOUNCE, INTERVAL, TIMEOUT, BUFFER
+            uint64_t ticks;    // at least 1; 0 for a BUFFER with no timeout
+            uint32_t capacity; // BUFFER
+        };
+    };
+};
+
+// A port is a Bool, BITS, a Number or tags: records and lists are taken apart. An output shows its
+// node's value, or zero bits while it has none.
+typedef struct {
+    const char *name; // as in traces: `bus.data`, `taps.1`
+    const Type *type;
+    Node *node;
+    Span span;
+} Port;
+
+typedef VECTOR(Port) PortList;
+
+// A name in the source for a stream that is no constant, for waveforms. Paths are unique.
+typedef struct {
+    const char *path;
+    Node *node;
+    Span span;
+} NamedStream;
+
+typedef enum {
+    RESULT_NUMBER, // exact, so it need not fit hardware
+    RESULT_TEXT,
+    RESULT_TAG, // `text` is its name, and the parts are its payload
+    RESULT_RECORD,
+    RESULT_LIST,
+    RESULT_STREAM,
+} ResultKind;
+
+// The value of a file's last item, which may mix compile-time values and streams.
+typedef struct Result {
+    ResultKind kind;
+    const char *field_name; // within a record or a payload
+    mpz_srcptr numerator;
+    mpz_srcptr denominator;
+    const char *text;
+    const struct Result *parts;
+    uint32_t part_count;
+    Node *node;
+} Result;
+
+typedef struct {
+    const char *name; // of the top
+    const SourceFile *source;
+    uint64_t clock_hz;
+    NodeList nodes;
+    VECTOR(Region *) regions; // the root is first
+    VECTOR(Memory *) memories;
+    PortList inputs;
+    PortList outputs;
+    NodeList effects; // in the order in which they run
+    VECTOR(NamedStream) named;
+    Node *reset;          // the INPUT that --reset names, or NULL
+    const Result *result; // only if CompileOptions.evaluates_file
+} Graph;
+
+bool node_is_late_operand(const Node *node, uint32_t position);
+bool node_is_in_body(const Node *node);
+
+// Whether the node holds the value of its last firing in state of its own.
+bool node_keeps(const Node *node);
+
+// The arms of a WHEN or a WHILE.
+uint32_t node_arm_count(const Node *node);
+Node *node_arm_match(const Node *node, uint32_t arm);
+Node *node_arm_result(const Node *node, uint32_t arm);
+
+// As the source writes it: "THEN", "Stream/pulses"; for an operation, its name.
+const char *node_name(const Node *node);
+
+// "info", "warn", "error", "failed" or "finish".
+const char *effect_name(EffectKind kind);

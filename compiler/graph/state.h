@@ -1,0 +1,70 @@
+// Everything that a design remembers between ticks, as slots with stable paths.
+//
+// Snapshots store these slots, engines are compared by them, and each register of the netlist says
+// which it holds. A slot's value is that at the start of a tick. Finalizing a scope returns every
+// slot of its nodes to its power-on value, except for those marked "stays".
+#pragma once
+
+#include "compiler/graph/graph.h"
+
+typedef enum {
+    SLOT_FIRST, // the root: this is a first tick. Power-on 1
+
+    // A HOLD's register; the last firing of a node that keeps; the last part that an arm's
+    // BINDING matched (stays). For PULSES: the pulse due now while RUNNING, else the last one.
+    SLOT_VALUE,
+    SLOT_HAS, // a HOLD has a value; a node that keeps fired in an earlier tick
+
+    SLOT_WRITTEN, // a HOLD fires now; a memory was written in the last tick
+    SLOT_STARTED, // a HOLD's own name fires now
+
+    SLOT_ARM,     // WHILE: 0 for none, else the active arm + 1
+    SLOT_ENTERED, // WHILE: this is the active arm's first tick
+
+    SLOT_LIMIT,    // PULSES: the last count above 0
+    SLOT_RUNNING,  // PULSES fires now; a DEBOUNCE or a COALESCE has a firing that waits
+    SLOT_PENDING,  // DEBOUNCE, COALESCE: the last firing of x
+    SLOT_SEEN,     // SKIP_FIRST, TAKE_FIRST: firings counted, as wide as the count
+    SLOT_PREVIOUS, // RISING
+
+    // 0 ... ticks - 1. INTERVAL, TIMEOUT: ticks since the first tick or the last due one; 0 once
+    // a TIMEOUT is due. DEBOUNCE: 0 in the tick after x fires, due at ticks - 1; 0 if not RUNNING.
+    SLOT_ELAPSED,
+    SLOT_DUE, // INTERVAL and TIMEOUT fire now
+
+    // A BUFFER is a ring of `capacity` cells. A DELAY is the same ring with ticks + 1 cells, whose
+    // entries leave when they time out. Any turn of the ring and any NOW stand for the same queue.
+    SLOT_HEAD,   // the cell of the oldest entry
+    SLOT_COUNT,  // of entries
+    SLOT_ITEMS,  // cells (stays)
+    SLOT_NOW,    // with a timeout: bits_for(ticks) bits, counting the ticks that end with entries
+    SLOT_STAMPS, // with a timeout, cells: NOW + ticks, wrapped, as of each entry's arrival (stays)
+
+    SLOT_CONTENTS, // a memory's cells (stays)
+} SlotKind;
+
+typedef struct {
+    SlotKind kind;
+    uint32_t index;   // in StateTable.slots
+    const char *path; // unique. A HOLD's value and a memory's contents have their plain paths
+    const Type *type;
+    mpz_srcptr power_on; // a memory's contents are in its Memory; other cells start as zero
+    uint32_t cell_count; // 0 for a single value
+    const Node *node;    // NULL for the root's and a memory's slots
+    const Memory *memory;
+    Span span;
+} Slot;
+
+typedef struct {
+    VECTOR(Slot) slots;         // SLOT_FIRST is first; those of one node or memory are together
+    const uint32_t *first_slot; // by node index, then by node count + memory index; and an end
+} StateTable;
+
+const StateTable *state_table_build(Arena *arena, const Graph *graph);
+
+// NULL if it has no such slot. A value with no bits has none.
+const Slot *state_of_node(const StateTable *table, const Node *node, SlotKind kind);
+const Slot *state_of_memory(const StateTable *table, const Memory *memory, SlotKind kind);
+
+// Why the slot exists, for a person: "which arm of the WHILE is active".
+const char *slot_reason(const Slot *slot);

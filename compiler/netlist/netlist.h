@@ -1,0 +1,148 @@
+// The netlist: a design as wires, registers and memories on one clock.
+//
+// Every operation is total, and every net is at least one bit wide and unsigned. Names, types and
+// spans carry no meaning here; they are for writers that want to be read.
+#pragma once
+
+#include "compiler/graph/probe.h"
+
+// An index into Netlist.nets. An operand's is always lower than its reader's.
+typedef uint32_t NetId;
+#define NO_NET UINT32_MAX
+
+// Unless a line says otherwise, operands have the net's width, and results wrap.
+typedef enum {
+    NET_CONSTANT,
+    NET_INPUT,       // Netlist.inputs[parameter]
+    NET_REGISTER,    // Netlist.registers[parameter], as of the start of the tick
+    NET_MEMORY_READ, // (address of any width) in Netlist.memories[parameter]; zero out of range
+
+    NET_NOT,
+    NET_AND,
+    NET_OR,
+    NET_XOR,
+    NET_ADD,
+    NET_SUBTRACT,
+    NET_MULTIPLY,
+    NET_DIVIDE,           // x / 0 is all ones
+    NET_REMAINDER,        // x % 0 is x
+    NET_DIVIDE_SIGNED,    // toward zero; x / 0 is all ones; the most negative over -1 is itself
+    NET_REMAINDER_SIGNED, // the dividend's sign; x % 0 is x
+
+    // (x, amount of any width). An amount of the width or more shifts everything out.
+    NET_SHIFT_LEFT,
+    NET_SHIFT_RIGHT,
+    NET_SHIFT_RIGHT_SIGNED,
+
+    // One bit from two operands of one width.
+    NET_EQUAL,
+    NET_LESS,
+    NET_LESS_SIGNED,
+
+    NET_REDUCE_XOR,  // (x): one bit
+    NET_SLICE,       // (x): from bit `parameter` up, all within x
+    NET_CONCATENATE, // (parts...): the first is highest. Constant shifts and rotations become these
+    NET_SIGN_EXTEND, // (x), which is narrower
+
+    NET_MUX,  // (condition, if one, if zero)
+    NET_CASE, // (selector, otherwise, key 0, value 0, key 1, ...): keys are distinct constants of
+              // the selector's width, which is at most 64
+} NetOperation;
+
+typedef struct {
+    NetOperation operation;
+    uint32_t width;
+    uint32_t parameter;
+    uint32_t operand_count;
+    const NetId *operands;
+    mpz_srcptr constant;
+
+    const char *name; // a path in the source, such as `tx.idle`; may be NULL, or used twice
+    const Type *type; // may be NULL. TYPE_TAGS on a net of its code width means the code alone
+    Span span;
+} Net;
+
+// At tick end: if `reset`, the power-on value; otherwise, if `enable`, `next`.
+typedef struct {
+    const char *name;
+    const Type *type; // as Net.type
+    Span span;
+    const char *reason; // why it exists, for a person
+    uint32_t width;
+    mpz_srcptr power_on;
+    NetId output; // its NET_REGISTER
+    NetId next;
+    NetId enable;
+    NetId reset;
+
+    // Not NULL if in every tick it equals this slot's bits from `slot_low` up.
+    const Slot *slot;
+    uint32_t slot_low;
+
+    // A timer lets a simulator jump over idle ticks. Both are NO_NET for any other register.
+    // In a tick with `counting` high the register, at most 64 bits wide, just gains one. So long as
+    // no other state changes, the design then depends on it only by whether it equals `deadline`.
+    NetId counting;
+    NetId deadline;
+} Register;
+
+// Out of range, a write does nothing.
+typedef struct {
+    NetId enable;
+    NetId address; // of any width
+    NetId data;
+} MemoryWrite;
+
+typedef struct {
+    const char *name;
+    Span span;
+    uint32_t width;
+    uint32_t size;
+    mpz_srcptr *contents;       // `size` power-on values
+    VECTOR(MemoryWrite) writes; // at tick end; a later one wins
+    MemoryStyle style;
+    const Slot *slot; // not NULL if its cells are that slot's
+} NetMemory;
+
+typedef struct {
+    EffectKind kind;
+    Span span;
+    NetId enable;
+    const Type *message_type; // NULL for an empty text
+    NetId message;            // NO_NET if it has no bits
+} NetEffect;
+
+typedef struct {
+    const char *name;
+    const Type *type;
+    Span span;
+    NetId net; // NO_NET for an input that nothing reads
+} NetPort;
+
+typedef VECTOR(NetPort) NetPortList;
+
+typedef struct {
+    const Graph *graph;
+    bool has_clock; // it has state or effects
+    VECTOR(Net) nets;
+    VECTOR(Register) registers;
+    VECTOR(NetMemory) memories;
+    VECTOR(NetEffect) effects; // in the order in which they run
+    NetPortList inputs;        // one for each of the graph's, in order
+    NetPortList outputs;       // likewise
+    NetPortList probes;        // one for each of NetlistOptions.probes
+} Netlist;
+
+typedef struct {
+    ProbeList probes;
+
+    // For snapshots: every bit of every slot is in exactly one register or memory, in the form
+    // that state.h gives, and nothing is assumed about which states can be reached.
+    bool keeps_all_state;
+
+    bool skips_optimizer; // folding as it builds still happens
+} NetlistOptions;
+
+// Lowers and optimizes. No net of the result is dead.
+Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state,
+                       const NetlistOptions *options);

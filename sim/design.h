@@ -1,0 +1,49 @@
+// A compiled design made ready for engines, which exchange its signals in frames.
+//
+// A frame is an array of 64-bit words. Each signal starts at a word of its own, lowest word first,
+// with zeros above its width.
+#pragma once
+
+#include "compiler/netlist/netlist.h"
+
+typedef struct {
+    const char *name;
+    const Type *type;
+    Span span;
+    size_t offset; // in words
+} Signal;
+
+typedef struct {
+    VECTOR(Signal) signals;
+    size_t word_count;
+} FrameLayout;
+
+// The first word of an observed frame is the number of its tick.
+enum {
+    FRAME_TICK_WORD = 0
+};
+
+typedef struct {
+    NetlistOptions netlist;
+
+    // Adds a PROBE_SLOT for each register that survives optimization and holds a slot. The
+    // hardware stays as it would be without them.
+    bool watches_registers;
+} DesignOptions;
+
+typedef struct {
+    Arena *arena;
+    const Graph *graph;
+    const StateTable *state;
+    NetlistOptions options; // its probes include those for registers
+    FrameLayout inputs;
+    FrameLayout observed; // the graph's outputs, then the probes
+    Netlist *netlist;     // read it through design_netlist
+} Design;
+
+// `state` is the table that the options' probes refer to, or NULL to have one built.
+Design *design_create(Arena *arena, const Graph *graph, const StateTable *state,
+                      const DesignOptions *options);
+
+// Built at the first call, since the reference engine needs none.
+const Netlist *design_netlist(Design *design);

@@ -1,0 +1,31 @@
+// Files that appear whole or not at all, and folders for passing work.
+#pragma once
+
+#include "compiler/base/diagnostics.h"
+
+#include <stdio.h>
+
+// Written beside its final place and renamed there. A device or a pipe is written directly.
+typedef struct {
+    FILE *stream;
+    const char *path;
+    const char *target;         // `path` with links followed
+    const char *temporary_path; // NULL when writing directly
+} OutputFile;
+
+// Each of these gives NULL or false if it reported an error.
+OutputFile *output_open(Arena *arena, const char *path, Diagnostics *diagnostics);
+bool output_commit(OutputFile *file, Diagnostics *diagnostics);
+bool output_write_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics);
+bool folder_create(Arena *arena, const char *path, Diagnostics *diagnostics); // and its parents
+
+// Leaves what was at the path as it was. Does nothing for NULL or after a commit.
+void output_discard(OutputFile *file);
+
+// A new folder under $TMPDIR, by its absolute path. Tools that cannot take odd paths run in one,
+// on files with plain names. NULL if it reported an error.
+const char *scratch_create(Arena *arena, Diagnostics *diagnostics);
+void scratch_remove(const char *path);
+
+// Removes a file, or a folder with all that it holds.
+void remove_tree(const char *path);

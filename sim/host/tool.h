@@ -1,0 +1,59 @@
+// Runs outside programs, always with an argument vector and never through a shell.
+#pragma once
+
+#include "compiler/base/diagnostics.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    const char *program;
+    const char *package; // Debian's; NULL if it has none
+    const char *purpose;
+} KnownTool;
+
+// Ended by an entry whose program is NULL.
+extern const KnownTool known_tools[];
+
+// The program's full path from PATH, or NULL.
+const char *tool_find(Arena *arena, const char *program);
+
+// Like tool_find, but reports a missing program with the package to install.
+const char *tool_require(Arena *arena, const char *program, Diagnostics *diagnostics);
+
+typedef struct {
+    const char *const *arguments; // the program first, NULL last
+    const char *folder;           // to run in; NULL for the current one
+    const char *log_path;         // takes what it prints; NULL to share our own streams
+    bool has_pipes;               // its standard input and output are ours to use instead
+} ToolCommand;
+
+typedef struct {
+    pid_t id;
+    int input;  // with pipes: write here...
+    int output; // ...and read here. The caller closes both
+} Process;
+
+// False if it reported an error. An interrupt ends the process too.
+bool process_start(Arena *arena, const ToolCommand *command, Process *process,
+                   Diagnostics *diagnostics);
+
+enum {
+    PROCESS_RUNNING = -1
+};
+
+// The exit status, or 128 + the signal. Only process_poll gives PROCESS_RUNNING.
+int process_wait(Process *process);
+int process_poll(Process *process);
+
+// Ends the process and its children, and waits for it.
+void process_kill(Process *process);
+
+// Runs the command to its end. False if it reported that the program is missing or failed.
+bool tool_run(Arena *arena, const ToolCommand *command, Diagnostics *diagnostics);
+
+// Reports that the command ended with this status, quoting the end of its log.
+void tool_report_failure(Arena *arena, const ToolCommand *command, int status,
+                         Diagnostics *diagnostics);
+
+// What the command prints, or NULL if it is missing or fails. For asking a tool its version.
+const char *tool_output(Arena *arena, const char *const *arguments);
