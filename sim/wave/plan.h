@@ -1,0 +1,37 @@
+// Chooses what a waveform shows, in the source's terms, and the probes that it takes to see it.
+#pragma once
+
+#include "compiler/base/diagnostics.h"
+#include "compiler/graph/probe.h"
+
+typedef enum {
+    WAVE_INPUT,
+    WAVE_OUTPUT,
+    WAVE_VALUE,  // a name in the source, or a field or item of one
+    WAVE_STROBE, // high in the ticks in which an event stream fires
+    WAVE_ARM,    // which arm of a WHILE is active, as a tag that is named like its pattern
+} WaveRole;
+
+#define NO_PROBE UINT32_MAX
+
+typedef struct {
+    WaveRole role;
+    const char *path; // unique; each dot opens a scope
+    const Type *type; // neither a record nor a list
+    uint32_t source;  // which input, which output, or else which probe
+    uint32_t gate;    // the probe that says whether it has a value; NO_PROBE if it always has
+} WaveSignal;
+
+typedef struct {
+    VECTOR(WaveSignal) signals; // inputs, outputs, then names in the graph's order
+    bool is_narrowed;           // by patterns
+} WavePlan;
+
+// Appends to `probes`, which must then be the design's, with nothing put in front of them. With
+// NULL for `probes` the plan has the ports alone, for an engine that has none.
+//
+// Each pattern is a list of shell globs, separated by commas, and a glob chooses the paths that
+// it matches with all that lies below them. None chooses everything. NULL if it reported a glob
+// that matches nothing.
+const WavePlan *wave_plan(Arena *arena, const Graph *graph, TextList patterns, ProbeList *probes,
+                          Diagnostics *diagnostics);
