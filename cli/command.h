@@ -3,6 +3,7 @@
 // Each file cli/commands/NAME.c defines `const Command NAME_command`, and the build lists them.
 #pragma once
 
+#include "compiler/base/report.h"
 #include "compiler/graph/compile.h"
 
 typedef struct {
@@ -25,17 +26,19 @@ typedef struct {
     TextList operands;
     VECTOR(GivenOption) given;
     CompileOptions compile; // from --top, --param and the like; clock_hz is 0 without --clock
+    ReportStyle report_style;
 } Invocation;
 
 typedef enum {
     OPERANDS_NONE,
     OPERANDS_ONE_FILE,
     OPERANDS_PATHS,
+    OPERANDS_OPTIONAL_COMMAND,
 } OperandShape;
 
 // Options that several commands share, each ended by an entry with no name.
 enum {
-    MOST_OPTION_GROUPS = 4
+    MOST_OPTION_GROUPS = 6
 };
 
 struct Command {
@@ -50,6 +53,12 @@ struct Command {
     Status (*run)(Invocation *invocation);
 };
 
+// Every command, by name, and then NULL.
+extern const Command *const all_commands[];
+
+// NULL after reporting wrong usage.
+const Command *command_named(const char *name, Diagnostics *diagnostics);
+
 bool option_given(const Invocation *invocation, const char *name);
 
 // The last value given, or NULL.
@@ -58,6 +67,17 @@ TextList option_texts(const Invocation *invocation, const char *name);
 
 // Leaves `number` as it was if the option is absent. False if it reported wrong usage.
 bool option_number(const Invocation *invocation, const char *name, uint64_t *number);
+
+// Likewise for a time such as `2s` or `1.5ms`, which becomes the nearest number of ticks.
+bool option_duration(const Invocation *invocation, const char *name, uint64_t clock_hz,
+                     uint64_t *ticks);
+
+// False after reporting wrong usage if both options are given.
+bool options_exclude(const Invocation *invocation, const char *first, const char *second);
+
+// False after reporting wrong usage if writing `path` would replace a file that the command reads:
+// a source file of the graph, or the file of --input or --against. True for a NULL path.
+bool invocation_may_write(const Invocation *invocation, const Graph *graph, const char *path);
 
 // Prints the diagnostics so far, in the style that was asked for.
 void invocation_flush(Invocation *invocation);

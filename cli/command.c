@@ -1,0 +1,149 @@
+#include "cli/command.h"
+
+#include "cli/quantity.h"
+#include "compiler/base/text.h"
+
+#include <sys/stat.h>
+
+#define COMMAND(name) extern const Command name##_command;
+#include "commands.inc"
+#undef COMMAND
+
+#define COMMAND(name) &name##_command,
+const Command *const all_commands[] = {
+#include "commands.inc"
+    NULL,
+};
+#undef COMMAND
+
+const Command *command_named(const char *name, Diagnostics *diagnostics)
+{
+    TextList names = {0};
+    for (const Command *const *command = all_commands; *command != NULL; command++) {
+        if (text_equal((*command)->name, name)) {
+            return *command;
+        }
+        VECTOR_PUSH(diagnostics->arena, &names, (*command)->name);
+    }
+    Diagnostic *error = report_failure(diagnostics, STATUS_USAGE, "there is no command `%s`", name);
+    const char *nearest = text_nearest(name, names.items, names.count);
+    if (nearest != NULL) {
+        diagnostic_hint(error, "did you mean `%s`?", nearest);
+    } else if (text_ends_with(name, ".bn")) {
+        diagnostic_hint(error, "put a command first, as in `boonhw run %s`", name);
+    } else {
+        diagnostic_hint(error, "`boonhw --help` lists the commands");
+    }
+    return NULL;
+}
+
+bool option_given(const Invocation *invocation, const char *name)
+{
+    return option_texts(invocation, name).count > 0;
+}
+
+const char *option_text(const Invocation *invocation, const char *name)
+{
+    TextList values = option_texts(invocation, name);
+    return values.count > 0 ? values.items[values.count - 1] : NULL;
+}
+
+TextList option_texts(const Invocation *invocation, const char *name)
+{
+    TextList values = {0};
+    for (size_t index = 0; index < invocation->given.count; index++) {
+        const GivenOption *given = &invocation->given.items[index];
+        if (text_equal(given->option->name, name)) {
+            VECTOR_PUSH(invocation->arena, &values, given->value);
+        }
+    }
+    return values;
+}
+
+bool option_number(const Invocation *invocation, const char *name, uint64_t *number)
+{
+    const char *text = option_text(invocation, name);
+    if (text == NULL || parse_count(text, number)) {
+        return true;
+    }
+    report_failure(invocation->diagnostics, STATUS_USAGE,
+                   "`%s` takes a whole number from 0 to 2^64 - 1, not `%s`", name, text);
+    return false;
+}
+
+bool option_duration(const Invocation *invocation, const char *name, uint64_t clock_hz,
+                     uint64_t *ticks)
+{
+    const char *text = option_text(invocation, name);
+    if (text == NULL || parse_duration(text, clock_hz, ticks)) {
+        return true;
+    }
+    Diagnostic *error = report_failure(invocation->diagnostics, STATUS_USAGE,
+                                       "`%s` takes a time such as 2s or 1.5ms, not `%s`", name, text);
+    diagnostic_hint(error, "the units are ns, us, ms, s, min and h; the ticks must fit 64 bits");
+    return false;
+}
+
+bool options_exclude(const Invocation *invocation, const char *first, const char *second)
+{
+    if (!option_given(invocation, first) || !option_given(invocation, second)) {
+        return true;
+    }
+    report_failure(invocation->diagnostics, STATUS_USAGE, "give either `%s` or `%s`, not both",
+                   first, second);
+    return false;
+}
+
+static bool is_same_file(const struct stat *output, const char *path)
+{
+    struct stat input;
+    return path != NULL && stat(path, &input) == 0 && input.st_dev == output->st_dev &&
+           input.st_ino == output->st_ino;
+}
+
+static bool is_source_of(const Graph *graph, const struct stat *output)
+{
+    const SourceFile *checked = graph->source;
+    for (size_t index = 0; index < graph->nodes.count; index++) {
+        const SourceFile *file = graph->nodes.items[index]->span.file;
+        if (file != NULL && file != checked) {
+            checked = file;
+            if (is_same_file(output, file->path)) {
+                return true;
+            }
+        }
+    }
+    return is_same_file(output, graph->source->path);
+}
+
+bool invocation_may_write(const Invocation *invocation, const Graph *graph, const char *path)
+{
+    struct stat output;
+    if (path == NULL || stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return true;
+    }
+    if (!is_same_file(&output, option_text(invocation, "--input")) &&
+        !is_same_file(&output, option_text(invocation, "--against")) &&
+        (graph == NULL || !is_source_of(graph, &output))) {
+        return true;
+    }
+    Diagnostic *error = report_failure(invocation->diagnostics, STATUS_USAGE,
+                                       "writing %s would replace one of the input files", path);
+    diagnostic_hint(error, "give the output another name");
+    return false;
+}
+
+void invocation_flush(Invocation *invocation)
+{
+    // Where both streams go to one place, a diagnostic follows the output that led to it.
+    fflush(stdout);
+    diagnostics_flush(invocation->diagnostics, invocation->report_style, stderr);
+}
+
+const Graph *invocation_compile(Invocation *invocation)
+{
+    const Graph *graph = compile_file(invocation->arena, invocation->operands.items[0],
+                                      &invocation->compile, invocation->diagnostics);
+    invocation_flush(invocation);
+    return graph;
+}

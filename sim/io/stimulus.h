@@ -1,0 +1,43 @@
+// The values of a design's inputs in every tick, as frames laid out by Design.inputs.
+#pragma once
+
+#include "compiler/base/diagnostics.h"
+#include "sim/design.h"
+
+#include <stdio.h>
+
+// A tick that no run reaches.
+#define TICK_NEVER UINT64_MAX
+
+typedef struct {
+    uint64_t tick_count;    // at least 1
+    const uint64_t *frames; // valid until the next read
+    bool varies;            // a frame for each tick, rather than one for them all
+} InputSpan;
+
+typedef struct Stimulus Stimulus;
+
+struct Stimulus {
+    uint64_t length;      // ticks up to and with the last row; 0 if it has no rows
+    uint64_t steady_from; // no input changes after this tick; TICK_NEVER if they always will
+
+    // The inputs from `tick` on. Ticks may be asked for in any order, though forward is fastest.
+    // False if it reported an error.
+    bool (*read)(Stimulus *stimulus, uint64_t tick, InputSpan *span);
+    void (*close)(Stimulus *stimulus); // may be NULL
+};
+
+// Every input is zero bits for ever.
+Stimulus *stimulus_zero(Arena *arena, const FrameLayout *inputs);
+
+// Depends on the seed, the design and the tick alone, so that a split run equals a whole one.
+Stimulus *stimulus_random(Arena *arena, const Design *design, uint64_t seed);
+
+// Reads and checks the whole of a CSV file before any tick runs. NULL if it reported an error.
+Stimulus *stimulus_open_csv(Arena *arena, const char *path, const FrameLayout *inputs,
+                            Diagnostics *diagnostics);
+Stimulus *stimulus_read_csv(Arena *arena, FILE *stream, const char *path, const FrameLayout *inputs,
+                            Diagnostics *diagnostics);
+
+// Does nothing for NULL.
+void stimulus_close(Stimulus *stimulus);
