@@ -1,0 +1,23 @@
+// How large a design may be. docs/limits.md has the same figures; the parser's are in parser.h.
+#pragma once
+
+enum {
+    SOURCE_SIZE_LIMIT = 64 << 20, // bytes in one source or hex file
+    BITS_WIDTH_LIMIT = 65536,
+    STREAM_WIDTH_LIMIT = 1 << 24, // bits in a record or list that is one stream
+    LIST_LENGTH_LIMIT = 1 << 18,
+    VALUE_NESTING_LIMIT = 256,  // records, lists and payloads inside each other
+    VALUE_PART_LIMIT = 1 << 20, // parts of one value, at all depths
+    TEXT_LENGTH_LIMIT = 1 << 20,
+    CONSTANT_BITS_LIMIT = 1 << 20, // in the numerator or the denominator of a constant Number
+    MEMORY_CELL_LIMIT = 1 << 24,   // in a MEMORY, a Stream/buffer or a Stream/delay
+    MEMORY_BITS_LIMIT = 1 << 30,
+    CALL_DEPTH_LIMIT = 256,
+
+    // The size of the graph, with calls expanded and lists unrolled.
+    EXPRESSION_LIMIT = 4000000,
+    ELABORATION_BYTE_LIMIT = 1400 << 20,
+    ELABORATION_WORK_LIMIT = 200000000, // steps of a few nanoseconds: see elaborator_spend
+
+    ERROR_COUNT_LIMIT = 50,
+};
