@@ -2,7 +2,7 @@
 //
 // Snapshots store these slots, engines are compared by them, and each register of the netlist says
 // which it holds. A slot's value is that at the start of a tick. Finalizing a scope returns every
-// slot of its nodes to its power-on value, except for those marked "stays".
+// slot of its nodes and memories to its power-on value, except for those marked "stays".
 #pragma once
 
 #include "compiler/graph/graph.h"
@@ -11,7 +11,8 @@ typedef enum {
     SLOT_FIRST, // the root: this is a first tick. Power-on 1
 
     // A HOLD's register; the last firing of a node that keeps; the last part that an arm's
-    // BINDING matched (stays). For PULSES: the pulse due now while RUNNING, else the last one.
+    // BINDING matched (stays), taken in ticks in which the WHILE's own scope is active and the
+    // part has a value. For PULSES: the pulse due now while RUNNING, else the last one.
     SLOT_VALUE,
     SLOT_HAS, // a HOLD has a value; a node that keeps fired in an earlier tick
 
@@ -19,7 +20,7 @@ typedef enum {
     SLOT_STARTED, // a HOLD's own name fires now
 
     SLOT_ARM,     // WHILE: 0 for none, else the active arm + 1
-    SLOT_ENTERED, // WHILE: this is the active arm's first tick
+    SLOT_ENTERED, // WHILE: this is the active arm's first tick; 0 while there is none
 
     SLOT_LIMIT,    // PULSES: the last count above 0
     SLOT_RUNNING,  // PULSES fires now; a DEBOUNCE or a COALESCE has a firing that waits
@@ -58,6 +59,7 @@ typedef struct {
 typedef struct {
     VECTOR(Slot) slots;         // SLOT_FIRST is first; those of one node or memory are together
     const uint32_t *first_slot; // by node index, then by node count + memory index; and an end
+    size_t node_count;
 } StateTable;
 
 const StateTable *state_table_build(Arena *arena, const Graph *graph);
@@ -65,6 +67,9 @@ const StateTable *state_table_build(Arena *arena, const Graph *graph);
 // NULL if it has no such slot. A value with no bits has none.
 const Slot *state_of_node(const StateTable *table, const Node *node, SlotKind kind);
 const Slot *state_of_memory(const StateTable *table, const Memory *memory, SlotKind kind);
+
+// Whether finalizing its scope leaves the slot as it is.
+bool slot_stays(const Slot *slot);
 
 // Why the slot exists, for a person: "which arm of the WHILE is active".
 const char *slot_reason(const Slot *slot);
