@@ -4,6 +4,9 @@
 #include "compiler/base/diagnostics.h"
 #include "compiler/netlist/netlist.h"
 
+// With this macro defined, Test/finish and a failed assertion do not call $finish.
+#define VERILOG_NO_FINISH_MACRO "BOON_NO_FINISH"
+
 // The text, and the identifiers in it that a harness or a board top refers to.
 typedef struct {
     const char *text;
@@ -11,7 +14,12 @@ typedef struct {
     const char *clock; // NULL if the module has no clock
     TextList inputs;   // one for each of the netlist's
     TextList outputs;
-    TextList probes; // wires or registers inside the module
+    TextList probes;   // wires or registers inside the module
+    TextList nets;     // by NetId; NULL for a net that is written inside an expression
+    TextList memories; // one for each of the netlist's
+
+    // A wire, outside synthesis, that is high in a tick that ends the run. NULL if none can.
+    const char *stop;
 } VerilogModule;
 
 // NULL if it reported something that the Verilog tools cannot take.

@@ -1,0 +1,224 @@
+// Writes memories in the form that synthesis maps to block RAM, with every address guarded.
+#include "compiler/verilog/writer.h"
+
+// Yosys takes time that grows with the square of the assignments in one `initial`, so the contents
+// are spread over many. Verilator unrolls short loops, and refuses a long `generate`.
+enum {
+    SHORTEST_FILL = 8,
+    CELLS_PER_FILL = 128,
+    MOST_FILLS = 512,
+    CELLS_PER_INITIAL = 16,
+};
+
+static uint32_t index_width(const NetMemory *memory)
+{
+    return bits_for(memory->size - 1);
+}
+
+bool address_needs_guard(const Writer *writer, const NetMemory *memory, NetId address)
+{
+    const Net *net = net_at(writer, address);
+    if (net->operation == NET_CONSTANT) {
+        return mpz_cmp_ui(net->constant, memory->size) >= 0;
+    }
+    return net->width >= 32 || (1U << net->width) > memory->size;
+}
+
+static void print_guard(Writer *writer, const NetMemory *memory, NetId address)
+{
+    uint32_t width = net_at(writer, address)->width;
+    print_operand(writer, address);
+    text_append(&writer->line, " < ");
+    print_number(writer, integer_of(writer->arena, memory->size), width, false);
+}
+
+static void print_cell(Writer *writer, size_t index, NetId address)
+{
+    uint32_t wanted = index_width(&writer->netlist->memories.items[index]);
+    uint32_t width = net_at(writer, address)->width;
+    text_format(&writer->line, "%s[", writer->module->memories.items[index]);
+    if (width > wanted) {
+        print_bits(writer, address, 0, wanted);
+    } else if (width < wanted) {
+        text_format(&writer->line, "{%u'd0, ", wanted - width);
+        print_value(writer, address, NULL);
+        text_append(&writer->line, "}");
+    } else if (writer->plans[address].form == FORM_INLINE &&
+               net_at(writer, address)->operation != NET_SLICE) {
+        // Icarus would work out a bare sum in an index with more bits, so that it did not wrap.
+        text_append(&writer->line, "{");
+        print_value(writer, address, NULL);
+        text_append(&writer->line, "}");
+    } else {
+        print_value(writer, address, NULL);
+    }
+    text_append(&writer->line, "]");
+}
+
+void print_memory_read(Writer *writer, const Net *net)
+{
+    const NetMemory *memory = &writer->netlist->memories.items[net->parameter];
+    NetId address = net->operands[0];
+    if (!address_needs_guard(writer, memory, address)) {
+        print_cell(writer, net->parameter, address);
+        return;
+    }
+    if (net_at(writer, address)->operation != NET_CONSTANT) {
+        print_guard(writer, memory, address);
+        text_append(&writer->line, " ? ");
+        print_cell(writer, net->parameter, address);
+        text_append(&writer->line, " : ");
+    }
+    print_number(writer, integer_of(writer->arena, 0), net->width, false);
+}
+
+void declare_memory(Writer *writer, size_t index)
+{
+    static const char *const ATTRIBUTES[] = {
+        [MEMORY_STYLE_AUTOMATIC] = "",
+        [MEMORY_STYLE_BLOCK] = "(* ram_style = \"block\" *) ",
+        [MEMORY_STYLE_LOGIC] = "(* ram_style = \"logic\" *) ",
+    };
+    const NetMemory *memory = &writer->netlist->memories.items[index];
+    text_format(&writer->line, "%sreg %s%s [0:%u];", ATTRIBUTES[memory->style],
+                range_of(writer, memory->width), writer->module->memories.items[index],
+                memory->size - 1);
+    line_end_noting(writer, comment_on(writer, memory->span, NULL));
+}
+
+// Cells first ... end - 1 of a memory.
+typedef struct {
+    const NetMemory *memory;
+    const char *identifier;
+    uint32_t first;
+    uint32_t end;
+} Cells;
+
+static const char *claim_for(Writer *writer, const Cells *cells, const char *suffix)
+{
+    return name_claim(&writer->names,
+                      arena_format(writer->arena, "%s_%s", cells->identifier, suffix));
+}
+
+static void write_fill_loop(Writer *writer, const Cells *cells, const char *from, const char *to)
+{
+    const char *cell = claim_for(writer, cells, "cell");
+    line_write(writer, "integer %s;", cell);
+    text_format(&writer->line, "initial for (%s = %s; %s < %s; %s = %s + 1)", cell, from, cell, to,
+                cell, cell);
+    line_open(writer, "");
+    text_format(&writer->line, "%s[%s] = ", cells->identifier, cell);
+    print_number(writer, cells->memory->contents[cells->first], cells->memory->width, true);
+    line_write(writer, ";");
+    writer->indent--;
+}
+
+static void write_fill(Writer *writer, Cells cells)
+{
+    Arena *arena = writer->arena;
+    uint32_t count = cells.end - cells.first;
+    uint32_t step = count / MOST_FILLS > CELLS_PER_FILL ? count / MOST_FILLS : CELLS_PER_FILL;
+    if (count >= 2 * step) {
+        const char *base = claim_for(writer, &cells, "base");
+        uint32_t end = cells.end - count % step;
+        line_write(writer, "genvar %s;", base);
+        text_format(&writer->line, "for (%s = %u; %s < %u; %s = %s + %u) begin : ", base,
+                    cells.first, base, end, base, base, step);
+        line_open(writer, claim_for(writer, &cells, "fill"));
+        write_fill_loop(writer, &cells, base, arena_format(arena, "%s + %u", base, step));
+        line_close(writer, "end");
+        cells.first = end;
+    }
+    if (cells.first < cells.end) {
+        write_fill_loop(writer, &cells, arena_format(arena, "%u", cells.first),
+                        arena_format(arena, "%u", cells.end));
+    }
+}
+
+static void write_listed(Writer *writer, Cells cells)
+{
+    enum {
+        LINE_ROOM = 60
+    };
+    line_open(writer, "initial begin");
+    for (uint32_t cell = cells.first; cell < cells.end; cell++) {
+        text_format(&writer->line, "%s%s[%u] = ", writer->line.length > 0 ? " " : "",
+                    cells.identifier, cell);
+        print_number(writer, cells.memory->contents[cell], cells.memory->width, true);
+        text_append(&writer->line, ";");
+        if (writer->line.length > LINE_ROOM || cell + 1 == cells.end) {
+            line_end(writer);
+        }
+    }
+    line_close(writer, "end");
+}
+
+static uint32_t equal_run(const NetMemory *memory, uint32_t first)
+{
+    uint32_t end = first + 1;
+    while (end < memory->size && mpz_cmp(memory->contents[end], memory->contents[first]) == 0) {
+        end++;
+    }
+    return end - first;
+}
+
+// No cell is assigned twice, since `initial` blocks run in no stated order.
+static void write_contents(Writer *writer, const NetMemory *memory, const char *identifier)
+{
+    Cells cells = {.memory = memory, .identifier = identifier};
+    for (; cells.first < memory->size; cells.first = cells.end) {
+        uint32_t run = equal_run(memory, cells.first);
+        cells.end = cells.first + run;
+        if (run >= SHORTEST_FILL) {
+            write_fill(writer, cells);
+            continue;
+        }
+        while (cells.end < memory->size && cells.end - cells.first < CELLS_PER_INITIAL &&
+               equal_run(memory, cells.end) < SHORTEST_FILL) {
+            cells.end++;
+        }
+        write_listed(writer, cells);
+    }
+}
+
+static void write_port(Writer *writer, size_t index, const MemoryWrite *write)
+{
+    const NetMemory *memory = &writer->netlist->memories.items[index];
+    bool has_guard = address_needs_guard(writer, memory, write->address);
+    bool has_enable = !net_has_constant(writer, write->enable, 1);
+    if (has_guard && net_at(writer, write->address)->operation == NET_CONSTANT) {
+        return;
+    }
+    text_append(&writer->line, has_enable || has_guard ? "if (" : "");
+    if (has_enable && has_guard) {
+        print_operand(writer, write->enable);
+        text_append(&writer->line, " && ");
+    } else if (has_enable) {
+        print_value(writer, write->enable, NULL);
+    }
+    if (has_guard) {
+        print_guard(writer, memory, write->address);
+    }
+    text_append(&writer->line, has_enable || has_guard ? ") " : "");
+    print_cell(writer, index, write->address);
+    text_append(&writer->line, " <= ");
+    print_value(writer, write->data, NULL);
+    line_write(writer, ";");
+}
+
+void write_memory(Writer *writer, size_t index)
+{
+    const NetMemory *memory = &writer->netlist->memories.items[index];
+    line_gap(writer);
+    if (memory->writes.count > 0) {
+        text_format(&writer->line, "always @(posedge %s) begin", writer->module->clock);
+        line_end_noting(writer, comment_on(writer, memory->span, NULL));
+        writer->indent++;
+        for (size_t i = 0; i < memory->writes.count; i++) {
+            write_port(writer, index, &memory->writes.items[i]);
+        }
+        line_close(writer, "end");
+        line_gap(writer);
+    }
+    write_contents(writer, memory, writer->module->memories.items[index]);
+}
