@@ -2,9 +2,9 @@
 #include "compiler/verilog/writer.h"
 
 enum {
-    WIDEST_LITERAL = 256,        // so that a literal fits on a line
+    WIDEST_LITERAL = 256,         // so that a literal fits on a line
     WIDEST_SHORT_LITERAL = 65536, // Verilator's limit
-    DECIMAL_BITS = 31,           // longer values read better in hexadecimal
+    DECIMAL_BITS = 31,            // longer values read better in hexadecimal
 };
 
 static void print_literal(Writer *writer, mpz_srcptr value, uint32_t width, bool as_pattern)

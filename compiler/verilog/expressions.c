@@ -17,10 +17,9 @@ typedef enum {
 } Binding;
 
 static const char *const OPERATORS[] = {
-    [NET_AND] = "&",         [NET_OR] = "|",           [NET_XOR] = "^",
-    [NET_ADD] = "+",         [NET_SUBTRACT] = "-",     [NET_MULTIPLY] = "*",
-    [NET_DIVIDE] = "/",      [NET_REMAINDER] = "%",    [NET_SHIFT_LEFT] = "<<",
-    [NET_SHIFT_RIGHT] = ">>",
+    [NET_AND] = "&",         [NET_OR] = "|",           [NET_XOR] = "^",    [NET_ADD] = "+",
+    [NET_SUBTRACT] = "-",    [NET_MULTIPLY] = "*",     [NET_DIVIDE] = "/", [NET_REMAINDER] = "%",
+    [NET_SHIFT_LEFT] = "<<", [NET_SHIFT_RIGHT] = ">>",
 };
 
 static void put(Writer *writer, const char *text)

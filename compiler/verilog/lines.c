@@ -127,9 +127,9 @@ const char *comment_on(Writer *writer, Span span, const char *remark)
     if (span.file == NULL) {
         return remark == NULL ? NULL : arena_format(writer->arena, "(%s)", remark);
     }
-    char *comment = arena_format(writer->arena, "at %s:%u%s%s", path_name(span.file->path),
-                                 span_line(span), remark != NULL ? ": " : "",
-                                 remark != NULL ? remark : "");
+    char *comment =
+        arena_format(writer->arena, "at %s:%u%s%s", path_name(span.file->path), span_line(span),
+                     remark != NULL ? ": " : "", remark != NULL ? remark : "");
     for (char *at = comment; *at != '\0'; at++) {
         if (iscntrl((unsigned char)*at)) {
             *at = ' ';

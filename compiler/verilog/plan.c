@@ -246,9 +246,9 @@ static uint32_t bound_size(Writer *writer, const Net *net, const uint32_t *sizes
         }
         // Inside `always @*`, a memory read would make the block sensitive to every cell.
         bool is_read = net_at(writer, operand)->operation == NET_MEMORY_READ;
-        bool is_too_big = sizes[operand] >= LARGEST_EXPRESSION ||
-                          (!is_arm(net, i) && sizes[operand] > 2 &&
-                           size + sizes[operand] > LARGEST_EXPRESSION);
+        bool is_too_big =
+            sizes[operand] >= LARGEST_EXPRESSION ||
+            (!is_arm(net, i) && sizes[operand] > 2 && size + sizes[operand] > LARGEST_EXPRESSION);
         if (is_read || is_too_big) {
             plan->form = FORM_SIGNAL;
         } else {

@@ -1,3 +1,4 @@
+`ifndef SYNTHESIS
     // Prints a number that is too wide for %d, nine digits at a time.
     task @NAME@(input [@WIDTH@-1:0] @VALUE@);
         reg [@WIDTH@-1:0] @REST@;
@@ -26,3 +27,4 @@
             end
         end
     endtask
+`endif

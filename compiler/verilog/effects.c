@@ -1,0 +1,302 @@
+// Writes effects as $display and $write at the rising edge, outside synthesis.
+//
+// The text must be that of type_print_value. A message becomes one format string for as long as
+// it can; a Bool or a tag breaks it with an `if` or a `case`.
+#include "compiler/base/embedded.h"
+#include "compiler/verilog/writer.h"
+
+#include <ctype.h>
+
+enum {
+    LONGEST_FORMAT = 60,
+    WIDEST_DECIMAL = 1024, // Verilator's %d takes time that grows with the cube of the width
+    TASK_WORD = 32,
+};
+
+// A call being put together. Its arguments gather in Writer.line.
+typedef struct {
+    Writer *writer;
+    NetId message;
+    TextBuffer format;
+} Printer;
+
+static void flush_with(Printer *printer, const char *task)
+{
+    Writer *writer = printer->writer;
+    const char *arguments = arena_format(writer->arena, "%s", text_of(&writer->line));
+    text_clear(&writer->line);
+    line_write(writer, "%s(\"%s\"%s);", task, text_of(&printer->format), arguments);
+    text_clear(&printer->format);
+}
+
+static void flush(Printer *printer)
+{
+    if (printer->format.length > 0) {
+        flush_with(printer, "$write");
+    }
+}
+
+static void put_format(Printer *printer, const char *format)
+{
+    if (printer->format.length > LONGEST_FORMAT) {
+        flush(printer);
+    }
+    text_append(&printer->format, format);
+}
+
+// A Verilog string holds only ASCII, and the preprocessors look for ` even there.
+static void put_text(Printer *printer, const char *text)
+{
+    for (const char *at = text; *at != '\0'; at++) {
+        unsigned char byte = (unsigned char)*at;
+        put_format(printer, byte == '%' ? "%" : byte == '"' || byte == '\\' ? "\\" : "");
+        bool is_plain = isascii(byte) && isprint(byte) && byte != '`';
+        text_format(&printer->format, is_plain ? "%c" : "\\%03o", byte);
+    }
+}
+
+static void put_bits(Printer *printer, const char *format, uint32_t low, uint32_t width,
+                     bool is_signed)
+{
+    put_format(printer, format);
+    text_append(&printer->writer->line, is_signed ? ", $signed(" : ", ");
+    print_bits(printer->writer, printer->message, low, width);
+    text_append(&printer->writer->line, is_signed ? ")" : "");
+}
+
+static void put_hexadecimal(Printer *printer, uint32_t low, uint32_t width)
+{
+    while (width > 0) {
+        uint32_t below = (width - 1) / WIDEST_DECIMAL * WIDEST_DECIMAL;
+        put_bits(printer, "%h", low + below, width - below, false);
+        width = below;
+        if (width > 0) {
+            flush(printer);
+        }
+    }
+}
+
+static const char *decimal_task(Writer *writer, uint32_t width)
+{
+    const char *key = arena_format(writer->arena, "write_decimal_%u", width);
+    const char *name = table_get_named(&writer->declared, key);
+    if (name != NULL) {
+        return name;
+    }
+    name = name_claim(&writer->names, key);
+    table_put_named(writer->arena, &writer->declared, key, (void *)name);
+    TemplateField fields[] = {
+        {"NAME", name},
+        {"WIDTH", arena_format(writer->arena, "%u", width)},
+        {"VALUE", local_name(writer, "number")},
+        {"REST", local_name(writer, "rest")},
+        {"CARRY", local_name(writer, "carry")},
+        {"WORD", local_name(writer, "word")},
+        {"GROUPS", local_name(writer, "groups")},
+        {"COUNT", local_name(writer, "group_count")},
+        {"AT", local_name(writer, "position")},
+    };
+    template_fill(&writer->functions, "verilog/write_decimal.v", fields, COUNT_OF(fields));
+    text_append(&writer->functions, "\n");
+    return name;
+}
+
+static void open_if_bit(Printer *printer, uint32_t bit)
+{
+    flush(printer);
+    text_append(&printer->writer->line, "if (");
+    print_bits(printer->writer, printer->message, bit, 1);
+    text_append(&printer->writer->line, ") ");
+}
+
+static void put_wide_decimal(Printer *printer, const Type *type, uint32_t low)
+{
+    Writer *writer = printer->writer;
+    uint32_t padding = TASK_WORD - type->width % TASK_WORD;
+    uint32_t sign = low + type->width - 1;
+    flush(printer);
+    if (type->is_signed) {
+        open_if_bit(printer, sign);
+        line_write(writer, "$write(\"-\");");
+    }
+    text_format(&writer->line, "%s({%u'd0, ", decimal_task(writer, type->width + padding), padding);
+    if (type->is_signed) {
+        print_bits(writer, printer->message, sign, 1);
+        text_append(&writer->line, " ? -");
+        print_bits(writer, printer->message, low, type->width);
+        text_append(&writer->line, " : ");
+    }
+    print_bits(writer, printer->message, low, type->width);
+    line_write(writer, "});");
+}
+
+static void put_value(Printer *printer, const Type *type, uint32_t low);
+
+static void put_parts(Printer *printer, const Type *type, uint32_t low)
+{
+    put_text(printer, "[");
+    for (uint32_t i = 0; i < type->count; i++) {
+        Field part = type_part(type, i);
+        put_text(printer, i > 0 ? ", " : "");
+        if (type->kind == TYPE_RECORD) {
+            put_text(printer, part.name);
+            put_text(printer, ": ");
+        }
+        put_value(printer, part.type, low + part.low);
+    }
+    put_text(printer, "]");
+}
+
+static void put_variant(Printer *printer, const Variant *variant, uint32_t low)
+{
+    if (variant->name != NULL) {
+        put_text(printer, variant->name);
+        if (variant->payload->count > 0) {
+            put_parts(printer, variant->payload, low);
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < variant->piece_count; i++) {
+        const TextPiece *piece = &variant->pieces[i];
+        put_text(printer, piece->literal);
+        if (piece->value != NULL && piece->is_hexadecimal) {
+            put_hexadecimal(printer, low + piece->value->low, piece->value->type->width);
+        } else if (piece->value != NULL) {
+            put_value(printer, piece->value->type, low + piece->value->low);
+        }
+    }
+}
+
+static void put_variants(Printer *printer, const Type *type, uint32_t low)
+{
+    Writer *writer = printer->writer;
+    if (type->count == 1) {
+        put_variant(printer, &type->variants[0], low);
+        return;
+    }
+    flush(printer);
+    text_append(&writer->line, "case (");
+    print_bits(writer, printer->message, low + type->width - type->code_width, type->code_width);
+    line_open(writer, ")");
+    for (uint32_t code = 0; code < type->count; code++) {
+        if (code + 1 < type->count) {
+            print_tag(writer, type, code);
+        } else {
+            text_append(&writer->line, "default");
+        }
+        line_open(writer, ": begin");
+        put_variant(printer, &type->variants[code], low);
+        flush(printer);
+        line_close(writer, "end");
+    }
+    line_close(writer, "endcase");
+}
+
+static void put_value(Printer *printer, const Type *type, uint32_t low)
+{
+    switch (type->kind) {
+    case TYPE_BOOL:
+        open_if_bit(printer, low);
+        line_write(printer->writer, "$write(\"True\"); else $write(\"False\");");
+        break;
+    case TYPE_BITS:
+    case TYPE_NUMBER:
+        if (type->width > WIDEST_DECIMAL) {
+            put_wide_decimal(printer, type, low);
+        } else {
+            put_bits(printer, "%0d", low, type->width, type->is_signed);
+        }
+        break;
+    case TYPE_RECORD:
+    case TYPE_LIST:
+        put_parts(printer, type, low);
+        break;
+    case TYPE_TAGS:
+    case TYPE_TEXT:
+        put_variants(printer, type, low);
+        break;
+    }
+}
+
+static void put_message(Printer *printer, const NetEffect *effect)
+{
+    Writer *writer = printer->writer;
+    const Net *net = effect->message != NO_NET ? net_at(writer, effect->message) : NULL;
+    if (net != NULL && net->operation != NET_CONSTANT) {
+        put_value(printer, effect->message_type, 0);
+        return;
+    }
+    TextBuffer text = {.arena = writer->arena};
+    type_print_value(&text, effect->message_type,
+                     net != NULL ? net->constant : integer_of(writer->arena, 0));
+    put_text(printer, text_of(&text));
+}
+
+static void write_effect(Writer *writer, const NetEffect *effect, const char *tick)
+{
+    Printer printer = {writer, effect->message, {.arena = writer->arena}};
+    if (!net_has_constant(writer, effect->enable, 1)) {
+        text_append(&writer->line, "if (");
+        print_value(writer, effect->enable, NULL);
+        text_append(&writer->line, ") ");
+    }
+    text_append(&writer->line, "begin");
+    line_end_noting(writer, comment_on(writer, effect->span, NULL));
+    writer->indent++;
+    text_format(&printer.format, "%%0d %s: ", effect_name(effect->kind));
+    text_format(&writer->line, ", %s", tick);
+    if (effect->message_type != NULL) {
+        put_message(&printer, effect);
+    }
+    flush_with(&printer, "$display");
+    line_close(writer, "end");
+}
+
+// A concatenation, since tools recurse on a long chain of `||`.
+static void write_stop(Writer *writer)
+{
+    for (size_t i = 0; i < writer->netlist->effects.count; i++) {
+        const NetEffect *effect = &writer->netlist->effects.items[i];
+        if (effect->kind != EFFECT_FAILED && effect->kind != EFFECT_FINISH) {
+            continue;
+        }
+        if (writer->module->stop == NULL) {
+            writer->module->stop = name_claim(&writer->names, "run_ends");
+            text_format(&writer->line, "wire %s = |{", writer->module->stop);
+        } else {
+            text_append(&writer->line, ", ");
+        }
+        print_value(writer, effect->enable, NULL);
+    }
+    if (writer->module->stop != NULL) {
+        line_write(writer, "};");
+    }
+}
+
+void write_effects(Writer *writer)
+{
+    const Netlist *netlist = writer->netlist;
+    if (netlist->effects.count == 0) {
+        return;
+    }
+    const char *tick = name_claim(&writer->names, "tick");
+    line_heading(writer, "Effects, in simulation only");
+    text_append(&writer->body, "`ifndef SYNTHESIS\n");
+    line_write(writer, "reg [63:0] %s = 64'd0;", tick);
+    write_stop(writer);
+    text_format(&writer->line, "always @(posedge %s) ", writer->module->clock);
+    line_open(writer, "begin");
+    for (size_t i = 0; i < netlist->effects.count; i++) {
+        if (netlist->effects.items[i].kind != EFFECT_FINISH) {
+            write_effect(writer, &netlist->effects.items[i], tick);
+        }
+    }
+    line_write(writer, "%s <= %s + 64'd1;", tick, tick);
+    if (writer->module->stop != NULL) {
+        text_append(&writer->body, "`ifndef " VERILOG_NO_FINISH_MACRO "\n");
+        line_write(writer, "if (%s) $finish;", writer->module->stop);
+        text_append(&writer->body, "`endif\n");
+    }
+    line_close(writer, "end");
+    text_append(&writer->body, "`endif\n");
+}

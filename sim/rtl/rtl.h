@@ -1,0 +1,42 @@
+// Opens an Engine on any Verilog, under Verilator or Icarus.
+//
+// The simulator is a child process that is fed input frames and answers with observed ones, so
+// memory does not grow with the ticks. In each tick it sets the inputs, lets them settle with the
+// clock low, observes, and raises the clock.
+#pragma once
+
+#include "sim/engine.h"
+
+typedef enum {
+    RTL_VERILATOR, // two states; what has no power-on value starts as zero
+    RTL_ICARUS,    // four states; an x or z in an observed signal is an error
+} RtlSimulator;
+
+typedef struct {
+    const char *name; // a plain file name for the tools' messages, such as "design.v"
+    const char *text;
+} RtlSource;
+
+// Ports have their signals' widths. Where they do not (pins, say), add a source with an adapter.
+typedef struct {
+    RtlSimulator simulator;
+    VECTOR(RtlSource) sources;
+    bool uses_ice40_cells; // adds Yosys's simulation models of them
+    const char *folder;    // where `include and $readmemh look; may be NULL
+
+    const char *top;
+    const char *clock; // NULL if the top has none
+
+    // In the order of the design's frames. A NULL or missing name leaves the signal out; it is then
+    // observed as zero. Probes are paths below the top.
+    TextList inputs;
+    TextList outputs;
+    TextList probes;
+
+    const char *stop;        // a wire below the top that ends the run after a tick; may be NULL
+    bool has_effects;        // what the Verilog prints is effects; otherwise it is dropped
+    uint64_t warm_up_clocks; // before tick 0, with all inputs zero
+} RtlSetup;
+
+// NULL if it reported an error. Later errors go to the same diagnostics.
+Engine *rtl_open(Design *design, const RtlSetup *setup, Diagnostics *diagnostics);
