@@ -1,0 +1,139 @@
+// A function's parameters, and the types that may be written on them.
+#include "compiler/syntax/grammar.h"
+
+static const char TYPES[] = "a type is `Bool`, `Number`, `BITS[8]`, `BITS[8, Signed]`, "
+                            "`[Add, Sub]`, `[valid: Bool]` or `LIST[4] { BITS[8] }`";
+
+static Annotation *new_annotation(Parser *parser, AnnotationKind kind)
+{
+    Annotation *annotation = ARENA_NEW(parser->arena, Annotation);
+    annotation->kind = kind;
+    annotation->span = token_span(parser, take_token(parser));
+    return annotation;
+}
+
+static void parse_annotated_list(Parser *parser, EntryParser *parse_entry, AnnotatedList *list,
+                                 const char *what_names_are)
+{
+    parse_entries(parser, parse_entry, list);
+    begin_distinct_names(parser);
+    for (size_t i = 0; i < list->count; i++) {
+        claim_name(parser, list->items[i].name, what_names_are);
+    }
+}
+
+static void parse_field_type(Parser *parser, void *list)
+{
+    AnnotatedList *fields = list;
+    Annotated field = {.name = expect_name(parser, "a field's name")};
+    expect_token(parser, TOKEN_COLON, "`:` and the field's type");
+    field.annotation = parse_annotation(parser);
+    VECTOR_PUSH(parser->arena, fields, field);
+}
+
+static Annotation *parse_record_type(Parser *parser)
+{
+    Annotation *record = new_annotation(parser, ANNOTATION_RECORD);
+    parse_annotated_list(parser, parse_field_type, &record->parts, "a field of this record");
+    record->span = span_since(parser, record->span);
+    return record;
+}
+
+static void parse_tag_type(Parser *parser, void *list)
+{
+    AnnotatedList *tags = list;
+    if (!is_next(parser, TOKEN_CAPITALISED)) {
+        unexpected_token(parser, "a tag, which starts with a capital letter");
+        return;
+    }
+    const Expression *name = parse_name(parser);
+    Annotated tag = {.name = {name->name, name->span}};
+    if (is_next(parser, TOKEN_OPEN_BRACKET) && continues_line(parser)) {
+        tag.annotation = parse_record_type(parser);
+    }
+    VECTOR_PUSH(parser->arena, tags, tag);
+}
+
+static Annotation *parse_bracketed_type(Parser *parser)
+{
+    if (peek_token(parser, 1)->kind != TOKEN_CAPITALISED ||
+        peek_token(parser, 2)->kind == TOKEN_COLON) {
+        return parse_record_type(parser);
+    }
+    Annotation *tags = new_annotation(parser, ANNOTATION_TAGS);
+    parse_annotated_list(parser, parse_tag_type, &tags->parts, "one of these tags");
+    return tags;
+}
+
+static Annotation *parse_bits_type(Parser *parser)
+{
+    Annotation *bits = new_annotation(parser, ANNOTATION_BITS);
+    expect_token(parser, TOKEN_OPEN_BRACKET, "a width, as in `BITS[8]`");
+    bits->size = parse_enclosed_expression(parser);
+    if (is_next(parser, TOKEN_COLON)) {
+        diagnostic_hint(unexpected_token(parser, "`]`"),
+                        "give the number of bits: Verilog's `[7:0]` is `BITS[8]`");
+    }
+    if (accept_token(parser, TOKEN_COMMA)) {
+        bits->is_signed = token_is(parser, peek_token(parser, 0), "Signed");
+        if (!bits->is_signed && !token_is(parser, peek_token(parser, 0), "Unsigned")) {
+            unexpected_token(parser, "`Signed`");
+        }
+        take_token(parser);
+    }
+    expect_token(parser, TOKEN_CLOSE_BRACKET, "`]`");
+    return bits;
+}
+
+static Annotation *parse_list_type(Parser *parser)
+{
+    Annotation *list = new_annotation(parser, ANNOTATION_LIST);
+    expect_token(parser, TOKEN_OPEN_BRACKET, "a size, as in `LIST[4] { BITS[8] }`");
+    list->size = parse_enclosed_expression(parser);
+    expect_token(parser, TOKEN_CLOSE_BRACKET, "`]`");
+    if (expect_token(parser, TOKEN_OPEN_BRACE, "the items' type, as in `LIST[4] { BITS[8] }`")) {
+        list->item = parse_annotation(parser);
+        expect_token(parser, TOKEN_CLOSE_BRACE, "`}`");
+    }
+    return list;
+}
+
+const Annotation *parse_annotation(Parser *parser)
+{
+    const Token *token = peek_token(parser, 0);
+    Annotation *annotation = NULL;
+    if (token->kind == TOKEN_BITS) {
+        annotation = parse_bits_type(parser);
+    } else if (token->kind == TOKEN_LIST) {
+        annotation = parse_list_type(parser);
+    } else if (token->kind == TOKEN_OPEN_BRACKET) {
+        annotation = parse_bracketed_type(parser);
+    } else if (token_is(parser, token, "Bool")) {
+        annotation = new_annotation(parser, ANNOTATION_BOOL);
+    } else if (token_is(parser, token, "Number")) {
+        annotation = new_annotation(parser, ANNOTATION_NUMBER);
+    } else {
+        diagnostic_hint(unexpected_token(parser, "a type"), "%s", TYPES);
+        return NULL;
+    }
+    annotation->span = span_since(parser, annotation->span);
+    return annotation;
+}
+
+static void parse_parameter(Parser *parser, void *list)
+{
+    AnnotatedList *parameters = list;
+    Annotated parameter = {.name = expect_name(parser, "a parameter's name")};
+    if (accept_token(parser, TOKEN_COLON)) {
+        parameter.annotation = parse_annotation(parser);
+    }
+    VECTOR_PUSH(parser->arena, parameters, parameter);
+}
+
+AnnotatedList parse_parameters(Parser *parser)
+{
+    AnnotatedList parameters = {0};
+    expect_token(parser, TOKEN_OPEN_PARENTHESIS, "the parameters in `( )`");
+    parse_annotated_list(parser, parse_parameter, &parameters, "a parameter of this function");
+    return parameters;
+}

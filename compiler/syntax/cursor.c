@@ -1,0 +1,222 @@
+// The parser's moves over the tokens, and its recovery from mistakes.
+#include "compiler/syntax/grammar.h"
+
+#include <string.h>
+
+const Token *peek_token(const Parser *parser, uint32_t ahead)
+{
+    static const Token NOTHING = {.kind = TOKEN_END};
+    if (parser->is_lost) {
+        return &NOTHING;
+    }
+    const Token *token = &parser->tokens[parser->position];
+    for (; ahead > 0 && token->kind != TOKEN_END; ahead--) {
+        token++;
+    }
+    return token;
+}
+
+const Token *take_token(Parser *parser)
+{
+    const Token *token = peek_token(parser, 0);
+    parser->position += token->kind != TOKEN_END;
+    return token;
+}
+
+bool is_next(const Parser *parser, TokenKind kind)
+{
+    return peek_token(parser, 0)->kind == kind;
+}
+
+bool is_name_token(const Token *token)
+{
+    return token->kind == TOKEN_NAME || token->kind == TOKEN_CAPITALISED;
+}
+
+bool is_next_operator(const Parser *parser, Operator operator)
+{
+    return is_next(parser, TOKEN_OPERATOR) && peek_token(parser, 0)->operator == operator;
+}
+
+bool accept_token(Parser *parser, TokenKind kind)
+{
+    if (!is_next(parser, kind)) {
+        return false;
+    }
+    take_token(parser);
+    return true;
+}
+
+bool expect_token(Parser *parser, TokenKind kind, const char *wanted)
+{
+    if (accept_token(parser, kind)) {
+        return true;
+    }
+    unexpected_token(parser, wanted);
+    return false;
+}
+
+Name expect_name(Parser *parser, const char *wanted)
+{
+    const Token *token = peek_token(parser, 0);
+    if (!is_name_token(token)) {
+        unexpected_token(parser, wanted);
+        return (Name){0};
+    }
+    take_token(parser);
+    return (Name){token_text(parser, token), token_span(parser, token)};
+}
+
+bool continues_line(const Parser *parser)
+{
+    return parser->ignores_line_ends || !peek_token(parser, 0)->starts_line;
+}
+
+Span token_span(const Parser *parser, const Token *token)
+{
+    return (Span){parser->source, token->start, token->end};
+}
+
+const char *token_text(const Parser *parser, const Token *token)
+{
+    return arena_copy(parser->arena, parser->source->text + token->start,
+                      token->end - token->start);
+}
+
+bool token_is(const Parser *parser, const Token *token, const char *spelling)
+{
+    size_t length = token->end - token->start;
+    return strlen(spelling) == length &&
+           memcmp(parser->source->text + token->start, spelling, length) == 0;
+}
+
+Span span_since(const Parser *parser, Span first)
+{
+    if (parser->position > 0 && parser->tokens[parser->position - 1].end > first.end) {
+        first.end = parser->tokens[parser->position - 1].end;
+    }
+    return first;
+}
+
+static bool has_given_up(const Parser *parser)
+{
+    return parser->diagnostics->error_count >= parser->error_ceiling;
+}
+
+Diagnostic *syntax_error(Parser *parser, Span span, const char *format, ...)
+{
+    bool is_silent = parser->is_lost || has_given_up(parser);
+    parser->is_lost = true;
+    if (is_silent) {
+        parser->unsaid = (Diagnostic){.arena = parser->scratch};
+        return &parser->unsaid;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(parser->scratch, format, arguments);
+    va_end(arguments);
+    return report_error(parser->diagnostics, span, "%s", message);
+}
+
+// Whether a token at the start of a line plainly belongs to the item above, even if that is not
+// how Boon continues a line. Reading it as a new item would only repeat the error.
+static bool is_continuation(const Token *token)
+{
+    TokenKind before = token[-1].kind;
+    return before == TOKEN_COLON || before == TOKEN_ARROW || before == TOKEN_PIPE ||
+           before == TOKEN_OPERATOR || before == TOKEN_FOREIGN || token->kind == TOKEN_PIPE ||
+           token->kind == TOKEN_OPERATOR || token->kind == TOKEN_DOT ||
+           token->kind == TOKEN_ARROW || token->kind == TOKEN_OPEN_BRACE ||
+           token->kind == TOKEN_FOREIGN;
+}
+
+// Moves to the first item that starts after the mistake, or to the list's end.
+static void recover(Parser *parser, uint32_t end)
+{
+    uint32_t mistake = parser->position;
+    uint32_t position = parser->item_start;
+    do {
+        const Token *token = &parser->tokens[position];
+        position = (token_opens(token) ? token->partner : position) + 1;
+        token = &parser->tokens[position];
+        bool separates =
+            token->kind == TOKEN_COMMA || (token->starts_line && !is_continuation(token));
+        if (separates && position >= mistake) {
+            break;
+        }
+    } while (position < end);
+    parser->position = has_given_up(parser) ? end : position;
+    parser->is_lost = false;
+    accept_token(parser, TOKEN_COMMA);
+}
+
+static bool parse_entries_until(Parser *parser, uint32_t end, EntryParser *parse_entry, void *list)
+{
+    size_t errors_before = parser->diagnostics->error_count;
+    uint32_t outer_item_start = parser->item_start;
+    bool outer_ignores_line_ends = parser->ignores_line_ends;
+    parser->ignores_line_ends = false;
+    while (parser->position < end) {
+        parser->item_start = parser->position;
+        parse_entry(parser, list);
+        if (parser->position < end && !accept_token(parser, TOKEN_COMMA) &&
+            continues_line(parser)) {
+            unexpected_token(parser, "a comma or a new line");
+        }
+        if (parser->is_lost) {
+            recover(parser, end);
+        }
+    }
+    parser->item_start = outer_item_start;
+    parser->ignores_line_ends = outer_ignores_line_ends;
+    return parser->diagnostics->error_count == errors_before && !has_given_up(parser);
+}
+
+bool parse_entries(Parser *parser, EntryParser *parse_entry, void *list)
+{
+    if (parser->is_lost) {
+        return false;
+    }
+    uint32_t end = parser->tokens[parser->position - 1].partner;
+    bool is_clean = parse_entries_until(parser, end, parse_entry, list);
+    take_token(parser);
+    return is_clean;
+}
+
+void parse_entries_to_end(Parser *parser, EntryParser *parse_entry, void *list)
+{
+    uint32_t end = parser->position;
+    while (parser->tokens[end].kind != TOKEN_END) {
+        end++;
+    }
+    parse_entries_until(parser, end, parse_entry, list);
+}
+
+typedef struct {
+    uint32_t list;
+    Span span;
+} NameUse;
+
+void begin_distinct_names(Parser *parser)
+{
+    parser->list_count++;
+}
+
+void claim_name(Parser *parser, Name name, const char *what)
+{
+    if (name.text == NULL || has_given_up(parser)) {
+        return;
+    }
+    NameUse *use = table_get_named(&parser->last_uses, name.text);
+    if (use == NULL) {
+        use = ARENA_NEW(parser->scratch, NameUse);
+        table_put_named(parser->scratch, &parser->last_uses, name.text, use);
+    }
+    if (use->list != parser->list_count) {
+        *use = (NameUse){parser->list_count, name.span};
+        return;
+    }
+    Diagnostic *error =
+        report_error(parser->diagnostics, name.span, "`%s` is already %s", name.text, what);
+    diagnostic_note(error, use->span, "the first `%s` is here", name.text);
+}

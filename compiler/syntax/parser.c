@@ -1,0 +1,63 @@
+// Turns source text into a syntax tree: checks the encoding, cuts the text into tokens, and reads
+// them by recursive descent. grammar.h lists the rules and explains recovery.
+#include "compiler/syntax/grammar.h"
+
+enum {
+    // More than this many means that the file is not Boon at all.
+    MOST_SYNTAX_ERRORS = 20
+};
+
+// On failure the parser is lost, so that the rules do nothing.
+static Parser open_parser(Arena *arena, const SourceFile *source, Diagnostics *diagnostics)
+{
+    static const Token NO_TOKENS[] = {{.kind = TOKEN_END}};
+    Parser parser = {
+        .arena = arena,
+        .diagnostics = diagnostics,
+        .source = source,
+        .tree = ARENA_NEW(arena, SyntaxTree),
+        .scratch = arena_create(),
+        .error_ceiling = diagnostics->error_count + MOST_SYNTAX_ERRORS,
+    };
+    parser.tree->source = source;
+    TokenList tokens = {0};
+    parser.is_lost =
+        !source_check_encoding(source, diagnostics) ||
+        !tokenize(parser.scratch, (Span){source, 0, source->length}, &tokens, diagnostics);
+    parser.tokens = parser.is_lost ? NO_TOKENS : tokens.items;
+    return parser;
+}
+
+// Whether the whole source was read with no mistake.
+static bool close_parser(Parser *parser)
+{
+    if (!is_next(parser, TOKEN_END)) {
+        unexpected_token(parser, "nothing more");
+    }
+    arena_destroy(parser->scratch);
+    return parser->diagnostics->error_count + MOST_SYNTAX_ERRORS == parser->error_ceiling;
+}
+
+const SyntaxTree *parse_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics)
+{
+    Parser parser = open_parser(arena, source, diagnostics);
+    parse_file_items(&parser, &parser.tree->items);
+    return close_parser(&parser) ? parser.tree : NULL;
+}
+
+const SyntaxTree *parse_lone_expression(Arena *arena, const SourceFile *source,
+                                        Diagnostics *diagnostics)
+{
+    Parser parser = open_parser(arena, source, diagnostics);
+    const Expression *value = parse_enclosed_expression(&parser);
+    VECTOR_PUSH(arena, &parser.tree->items, (Item){.span = value->span, .value = value});
+    return close_parser(&parser) ? parser.tree : NULL;
+}
+
+const Annotation *parse_lone_annotation(Arena *arena, const SourceFile *source,
+                                        Diagnostics *diagnostics)
+{
+    Parser parser = open_parser(arena, source, diagnostics);
+    const Annotation *annotation = parse_annotation(&parser);
+    return close_parser(&parser) ? annotation : NULL;
+}
