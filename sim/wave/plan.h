@@ -12,14 +12,25 @@ typedef enum {
     WAVE_ARM,    // which arm of a WHILE is active, as a tag that is named like its pattern
 } WaveRole;
 
+typedef enum {
+    SOURCE_INPUT,
+    SOURCE_OUTPUT,
+    SOURCE_PROBE, // an arm takes one probe for each arm, from this one on
+} WaveSourceKind;
+
+typedef struct {
+    WaveSourceKind kind;
+    uint32_t index;
+} WaveSource;
+
 #define NO_PROBE UINT32_MAX
 
 typedef struct {
     WaveRole role;
     const char *path; // unique; each dot opens a scope
     const Type *type; // neither a record nor a list
-    uint32_t source;  // which input, which output, or else which probe
-    uint32_t gate;    // the probe that says whether it has a value; NO_PROBE if it always has
+    WaveSource source;
+    uint32_t gate; // the probe that says whether it has a value; NO_PROBE if it always has
 } WaveSignal;
 
 typedef struct {

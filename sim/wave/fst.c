@@ -1,0 +1,70 @@
+#include "sim/wave/fst.h"
+
+#include "sim/host/files.h"
+
+#include <unistd.h>
+
+FstConverter *fst_start(Arena *arena, Diagnostics *diagnostics)
+{
+    static const char *const arguments[] = {"vcd2fst", "-v", "-", "-f", "wave.fst", NULL};
+    FstConverter *converter = ARENA_NEW(arena, FstConverter);
+    converter->arena = arena;
+    converter->folder = scratch_create(arena, diagnostics);
+    if (!converter->folder) {
+        return NULL;
+    }
+    converter->command = (ToolCommand){.arguments = arguments,
+                                       .folder = converter->folder,
+                                       .log_path = arena_format(arena, "%s/log", converter->folder),
+                                       .has_pipes = true};
+    if (!process_start(arena, &converter->command, &converter->process, diagnostics)) {
+        scratch_remove(converter->folder);
+        return NULL;
+    }
+    converter->input = fdopen(converter->process.input, "w");
+    return converter;
+}
+
+static void close_pipes(FstConverter *converter)
+{
+    fclose(converter->input);
+    converter->input = NULL;
+    close(converter->process.output);
+}
+
+static bool copy_result(const FstConverter *converter, FILE *output)
+{
+    FILE *result = fopen(arena_format(converter->arena, "%s/wave.fst", converter->folder), "rb");
+    if (!result) {
+        return false;
+    }
+    char block[BUFSIZ];
+    for (size_t size = 0; (size = fread(block, 1, sizeof block, result)) > 0;) {
+        fwrite(block, 1, size, output);
+    }
+    bool is_whole = !ferror(result);
+    fclose(result);
+    return is_whole;
+}
+
+bool fst_finish(FstConverter *converter, FILE *output, Diagnostics *diagnostics)
+{
+    bool took_all = fflush(converter->input) == 0 && !ferror(converter->input);
+    close_pipes(converter);
+    int status = process_wait(&converter->process);
+    bool is_done = took_all && status == 0 && copy_result(converter, output);
+    if (!is_done) {
+        tool_report_failure(converter->arena, &converter->command, status, diagnostics);
+    }
+    scratch_remove(converter->folder);
+    return is_done;
+}
+
+void fst_abandon(FstConverter *converter)
+{
+    if (converter && converter->input) {
+        process_kill(&converter->process);
+        close_pipes(converter);
+        scratch_remove(converter->folder);
+    }
+}

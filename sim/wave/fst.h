@@ -1,0 +1,21 @@
+// Makes an FST file by piping a VCD through GTKWave's vcd2fst, so that no VCD reaches the disk.
+#pragma once
+
+#include "sim/host/tool.h"
+
+#include <stdio.h>
+
+typedef struct {
+    Arena *arena;
+    const char *folder;
+    ToolCommand command;
+    Process process;
+    FILE *input; // takes the VCD; NULL once the converter has ended
+} FstConverter;
+
+// NULL or false if they reported an error.
+FstConverter *fst_start(Arena *arena, Diagnostics *diagnostics);
+bool fst_finish(FstConverter *converter, FILE *output, Diagnostics *diagnostics);
+
+// Does nothing for NULL or after fst_finish.
+void fst_abandon(FstConverter *converter);
