@@ -197,9 +197,9 @@ bool arguments_check_operands(const Invocation *invocation)
         error = report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` needs a .bn file%s",
                                name, shape == OPERANDS_PATHS ? " or a folder" : "");
     } else if (operands->count > most && shape != OPERANDS_PATHS) {
-        error = report_failure(invocation->diagnostics, STATUS_USAGE,
-                               "`%s` is one argument too many for `%s`", operands->items[most],
-                               name);
+        error =
+            report_failure(invocation->diagnostics, STATUS_USAGE,
+                           "`%s` is one argument too many for `%s`", operands->items[most], name);
     }
     if (error != NULL) {
         diagnostic_hint(error, "`boonhw %s --help` shows how to use it", name);

@@ -78,8 +78,9 @@ bool option_duration(const Invocation *invocation, const char *name, uint64_t cl
     if (text == NULL || parse_duration(text, clock_hz, ticks)) {
         return true;
     }
-    Diagnostic *error = report_failure(invocation->diagnostics, STATUS_USAGE,
-                                       "`%s` takes a time such as 2s or 1.5ms, not `%s`", name, text);
+    Diagnostic *error =
+        report_failure(invocation->diagnostics, STATUS_USAGE,
+                       "`%s` takes a time such as 2s or 1.5ms, not `%s`", name, text);
     diagnostic_hint(error, "the units are ns, us, ms, s, min and h; the ticks must fit 64 bits");
     return false;
 }

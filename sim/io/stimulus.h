@@ -41,3 +41,14 @@ Stimulus *stimulus_read_csv(Arena *arena, FILE *stream, const char *path, const 
 
 // Does nothing for NULL.
 void stimulus_close(Stimulus *stimulus);
+
+// Gets the frame that holds from `tick` on. False to stop.
+typedef bool FrameVisitor(void *context, uint64_t tick, const uint64_t *frame);
+
+// Visits tick 0 and each later tick below `end` in which an input may change. False if the
+// visitor or the stimulus failed.
+bool stimulus_visit(Stimulus *stimulus, const FrameLayout *inputs, uint64_t end,
+                    FrameVisitor *visit, void *context);
+
+// How many frames of this many words make a block: enough to be fast, and few enough for a cache.
+size_t frames_per_block(size_t word_count);

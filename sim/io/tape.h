@@ -11,17 +11,9 @@ typedef struct Tape Tape;
 // Inputs are zero bits until the first frame.
 Tape *tape_create(Arena *arena, const FrameLayout *inputs, Diagnostics *diagnostics);
 
-// The frame from this tick on. Ticks must rise. False if it reported an error.
+// The frame from this tick on. Ticks must rise, below TICK_NEVER. False if it reported an error.
 bool tape_append(Tape *tape, uint64_t tick, const uint64_t *frame);
 
 // Ends the recording. The stimulus lasts to the last tick appended, and the caller closes it.
 // NULL if this or an earlier step reported an error.
 Stimulus *tape_finish(Tape *tape);
-
-// Gets the frame that holds from `tick` on. False to stop.
-typedef bool FrameVisitor(void *context, uint64_t tick, const uint64_t *frame);
-
-// Visits tick 0 and each later tick below `end` in which an input may change. False if the
-// visitor or the stimulus failed.
-bool stimulus_visit(Stimulus *stimulus, const FrameLayout *inputs, uint64_t end,
-                    FrameVisitor *visit, void *context);
