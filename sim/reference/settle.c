@@ -1,0 +1,394 @@
+// Settles the graph: turns dirty nodes into firings and values, lowest rank first.
+//
+// Every operand has a lower rank than its reader, so each node is evaluated at most once in a tick,
+// and only on settled values. Evaluating a node that had no reason to be dirty does no harm.
+#include "sim/reference/machine.h"
+
+static void evaluate(Machine *machine, Stream *stream);
+
+// Gives whether the value is a new one.
+static inline bool publish(Machine *machine, Stream *stream, const uint64_t *value, bool fires)
+{
+    bool changes = !stream->has || !words_equal(stream->value, value, stream->word_count);
+    if (changes) {
+        words_copy(stream->value, value, stream->word_count);
+        stream->has = true;
+        stream->changed_step = machine->step;
+    }
+    if (fires) {
+        stream->fired_step = machine->step;
+    }
+    if (changes || fires) {
+        notify_listeners(stream);
+    }
+    return changes;
+}
+
+static void publish_flag(Machine *machine, Stream *stream, bool flag, bool fires)
+{
+    publish(machine, stream, &(uint64_t){flag}, fires);
+}
+
+static void commit_later(Machine *machine, const Stream *stream)
+{
+    rank_set_add(&machine->to_commit, stream->rank);
+}
+
+// For a node that keeps its last firing if it stands in a scope.
+static void fire(Machine *machine, Stream *stream, const uint64_t *value)
+{
+    if (publish(machine, stream, value, true) && stream->state != NULL) {
+        commit_later(machine, stream);
+    }
+}
+
+static void fire_empty(Machine *machine, Stream *stream)
+{
+    fire(machine, stream, stream->value);
+}
+
+static void evaluate_operation(Machine *machine, Stream *stream)
+{
+    bool fires = false;
+    bool is_stale = !stream->has;
+    for (uint32_t position = 0; position < stream->node->operand_count; position++) {
+        const Stream *operand = stream->operands[position];
+        if (!operand->has) {
+            return;
+        }
+        fires |= operand->fired_step == machine->step;
+        is_stale |= operand->changed_step == machine->step;
+    }
+    publish(machine, stream, is_stale ? stream_calculate(machine, stream) : stream->value, fires);
+}
+
+// A node that comes after the body's owner cannot be part of the result, but it may be an effect
+// and may read what the owner feeds. It waits for its own rank.
+static void enter_body(Machine *machine, const Stream *owner, Place *body)
+{
+    body->entered_step = machine->step;
+    for (size_t index = 0; index < body->streams.count; index++) {
+        Stream *stream = body->streams.items[index];
+        stream->has = false;
+        if (stream->rank < owner->rank) {
+            evaluate(machine, stream);
+        } else {
+            rank_set_add(&machine->dirty, stream->rank);
+        }
+    }
+}
+
+static void take_arm(Machine *machine, Stream *stream, uint32_t arm, const Stream *result)
+{
+    enter_body(machine, stream, arm_of(machine, stream, arm));
+    if (result->has) {
+        fire(machine, stream, result->value);
+    }
+}
+
+// In a body a current value is enough for what needs a firing in a scope.
+static bool arrives(const Machine *machine, const Stream *reader, uint32_t position)
+{
+    return reader->place->is_body ? reader->operands[position]->has
+                                  : hears(machine, reader, position);
+}
+
+static void evaluate_when(Machine *machine, Stream *stream)
+{
+    uint32_t arm = arrives(machine, stream, 0) ? matching_arm(stream) : 0;
+    if (arm != 0) {
+        take_arm(machine, stream, arm - 1, stream->operands[2 * arm]);
+    }
+}
+
+static void evaluate_latest(Machine *machine, Stream *stream)
+{
+    for (uint32_t position = stream->node->operand_count; position-- > 0;) {
+        if (arrives(machine, stream, position)) {
+            fire(machine, stream, stream->operands[position]->value);
+            return;
+        }
+    }
+}
+
+static void evaluate_filter(Machine *machine, Stream *stream)
+{
+    if (!arrives(machine, stream, 0) || !is_true(stream->operands[1])) {
+        return;
+    }
+    if (hears(machine, stream, 0)) {
+        fire(machine, stream, stream->operands[0]->value);
+    } else {
+        publish(machine, stream, stream->operands[0]->value, false);
+    }
+}
+
+static void evaluate_while(Machine *machine, Stream *stream)
+{
+    uint64_t arm = *slot_of(stream, SLOT_ARM);
+    if (arm == 0) {
+        return;
+    }
+    const Stream *result = stream->operands[2 * arm];
+    bool is_entered = *slot_of(stream, SLOT_ENTERED) != 0;
+    if (result->fired_step == machine->step || (is_entered && result->has)) {
+        fire(machine, stream, result->value);
+    }
+    if (is_entered) {
+        commit_later(machine, stream);
+    }
+}
+
+// Has the first operand's value, if that has one.
+static void follow(Machine *machine, Stream *stream, bool fires)
+{
+    if (stream->operands[0]->has) {
+        publish(machine, stream, stream->operands[0]->value, fires);
+    }
+}
+
+static void evaluate_binding(Machine *machine, Stream *stream)
+{
+    if (stream->place->is_body) {
+        follow(machine, stream, true);
+    } else if (is_true(stream->operands[1]) && stream->operands[0]->has) {
+        follow(machine, stream, stream->place->is_first || hears(machine, stream, 0));
+    } else {
+        publish(machine, stream, slot_of(stream, SLOT_VALUE), stream->place->is_first);
+    }
+}
+
+static void evaluate_hold(Machine *machine, Stream *stream)
+{
+    if (*slot_of(stream, SLOT_WRITTEN) != 0) {
+        publish(machine, stream, slot_of(stream, SLOT_VALUE), true);
+        commit_later(machine, stream);
+    }
+}
+
+static void evaluate_counted(Machine *machine, Stream *stream)
+{
+    const Stream *count = stream->operands[1];
+    if (!hears(machine, stream, 0) || !count->has) {
+        return;
+    }
+    bool is_below = !is_negative(count) &&
+                    mpn_cmp(slot_of(stream, SLOT_SEEN), count->value, count->word_count) < 0;
+    if (is_below) {
+        stream->acted_step = machine->step;
+        commit_later(machine, stream);
+    }
+    if (is_below == (stream->kind == NODE_TAKE_FIRST)) {
+        fire(machine, stream, stream->operands[0]->value);
+    }
+}
+
+static void evaluate_distinct(Machine *machine, Stream *stream)
+{
+    const uint64_t *value = stream->operands[0]->value;
+    if (hears(machine, stream, 0) &&
+        (!stream->has || !words_equal(stream->value, value, stream->word_count))) {
+        fire(machine, stream, value);
+    }
+}
+
+static void evaluate_rising(Machine *machine, Stream *stream)
+{
+    bool is_high = is_true(stream->operands[0]);
+    if (hears(machine, stream, 0) && is_high != (*slot_of(stream, SLOT_PREVIOUS) != 0)) {
+        commit_later(machine, stream);
+        if (is_high) {
+            fire_empty(machine, stream);
+        }
+    }
+}
+
+static const uint64_t *oldest_entry(const Stream *ring)
+{
+    return slot_of(ring, SLOT_ITEMS) + *slot_of(ring, SLOT_HEAD) * ring->word_count;
+}
+
+// Fires something that the node has stored, which it must then update at tick end.
+static void release(Machine *machine, Stream *stream, bool condition, const uint64_t *value)
+{
+    if (condition) {
+        fire(machine, stream, value);
+        commit_later(machine, stream);
+    }
+}
+
+static void evaluate_buffer_output(Machine *machine, Stream *stream)
+{
+    const Stream *buffer = stream->operands[0];
+    if (stream->kind == NODE_BUFFER_FULL) {
+        publish_flag(machine, stream, is_full(buffer), true);
+    } else if (stream->kind == NODE_BUFFER_DROPPED) {
+        if (is_full(buffer) && hears(machine, stream, 1)) {
+            fire(machine, stream, stream->operands[1]->value);
+        }
+    } else if (is_true(stream->operands[1])) {
+        if (stream->kind == NODE_BUFFER_ITEM && *slot_of(buffer, SLOT_COUNT) != 0) {
+            fire(machine, stream, oldest_entry(buffer));
+        }
+    } else if (stream->kind == NODE_BUFFER_EXPIRED && is_due(machine, buffer)) {
+        fire(machine, stream, oldest_entry(buffer));
+    }
+}
+
+static void evaluate_read(Machine *machine, Stream *stream)
+{
+    const Stream *address = stream->operands[0];
+    if (!address->has) {
+        return;
+    }
+    const RunningMemory *running = &machine->memories[stream->node->memory->index];
+    uint64_t cell = words_clamp(address->value, address->word_count);
+    const uint64_t *value = machine->scratch;
+    if (cell < running->memory->size) {
+        value = running->cells + cell * stream->word_count;
+    } else {
+        words_clear(machine->scratch, stream->word_count);
+    }
+    publish(machine, stream, value, hears(machine, stream, 0) || *running->written != 0);
+}
+
+static void evaluate_write(Machine *machine, Stream *stream)
+{
+    const Memory *memory = stream->node->memory;
+    const Stream *address = stream->operands[1];
+    if (hears(machine, stream, 0) && address->has && stream->operands[2]->has &&
+        words_clamp(address->value, address->word_count) < memory->size) {
+        stream->acted_step = machine->step;
+        rank_set_add(&machine->memories_to_commit, memory->index);
+    }
+}
+
+static void evaluate_effect(Machine *machine, Stream *stream)
+{
+    bool holds = stream->node->effect == EFFECT_FAILED && is_true(stream->operands[0]);
+    if (arrives(machine, stream, 0) && !holds) {
+        stream->acted_step = machine->step;
+        rank_set_add(&machine->effect_queue, stream->effect_position);
+    }
+}
+
+// The Stream/ and Timer/ functions that have state.
+static void evaluate_stream_function(Machine *machine, Stream *stream)
+{
+    switch (stream->kind) {
+    case NODE_PULSES:
+        release(machine, stream, *slot_of(stream, SLOT_RUNNING) != 0, slot_of(stream, SLOT_VALUE));
+        break;
+    case NODE_SKIP_FIRST:
+    case NODE_TAKE_FIRST:
+        evaluate_counted(machine, stream);
+        break;
+    case NODE_DISTINCT:
+        evaluate_distinct(machine, stream);
+        break;
+    case NODE_RISING:
+        evaluate_rising(machine, stream);
+        break;
+    case NODE_DELAY:
+        release(machine, stream, is_due(machine, stream), oldest_entry(stream));
+        break;
+    case NODE_DEBOUNCE:
+    case NODE_INTERVAL:
+    case NODE_TIMEOUT:
+        release(machine, stream, is_due(machine, stream), slot_of(stream, SLOT_PENDING));
+        break;
+    case NODE_COALESCE:
+        release(machine, stream,
+                *slot_of(stream, SLOT_RUNNING) != 0 && is_true(stream->operands[1]),
+                slot_of(stream, SLOT_PENDING));
+        break;
+    case NODE_BUFFER:
+        notify_listeners(stream);
+        commit_later(machine, stream);
+        break;
+    default:
+        evaluate_buffer_output(machine, stream);
+        break;
+    }
+}
+
+static void evaluate(Machine *machine, Stream *stream)
+{
+    switch (stream->kind) {
+    case NODE_CONSTANT:
+    case NODE_SKIP:
+        break;
+    case NODE_INPUT: {
+        size_t offset = machine->design->inputs.signals.items[stream->node->input].offset;
+        publish(machine, stream, machine->inputs + offset, true);
+        break;
+    }
+    case NODE_CLOCK:
+        fire_empty(machine, stream);
+        break;
+    case NODE_OPERATION:
+        evaluate_operation(machine, stream);
+        break;
+    case NODE_IS_TRUE:
+        publish_flag(machine, stream, is_true(stream->operands[0]), false);
+        break;
+    case NODE_FIRED:
+        publish_flag(machine, stream, hears(machine, stream, 0), true);
+        break;
+    case NODE_THEN:
+        if (hears(machine, stream, 0)) {
+            take_arm(machine, stream, 0, stream->operands[1]);
+        }
+        break;
+    case NODE_WHEN:
+        evaluate_when(machine, stream);
+        break;
+    case NODE_LATEST:
+        evaluate_latest(machine, stream);
+        break;
+    case NODE_FILTER:
+        evaluate_filter(machine, stream);
+        break;
+    case NODE_WHILE:
+        evaluate_while(machine, stream);
+        break;
+    case NODE_ENTER:
+        follow(machine, stream, stream->place->is_first || hears(machine, stream, 0));
+        break;
+    case NODE_BINDING:
+        evaluate_binding(machine, stream);
+        break;
+    case NODE_HOLD:
+        evaluate_hold(machine, stream);
+        break;
+    case NODE_HOLD_NAME:
+        follow(machine, stream, *slot_of(stream->operands[0], SLOT_STARTED) != 0);
+        break;
+    case NODE_MEMORY_READ:
+        evaluate_read(machine, stream);
+        break;
+    case NODE_MEMORY_WRITE:
+        evaluate_write(machine, stream);
+        break;
+    case NODE_EFFECT:
+        evaluate_effect(machine, stream);
+        break;
+    default:
+        evaluate_stream_function(machine, stream);
+        break;
+    }
+}
+
+void machine_settle(Machine *machine)
+{
+    machine->step++;
+    Timer *timer = NULL;
+    while ((timer = timer_take_due(&machine->timers, machine->engine.tick)) != NULL) {
+        rank_set_add(&machine->dirty, timer->owner);
+    }
+    notify_listeners(&machine->every_tick);
+    uint32_t rank = 0;
+    while (rank_set_take(&machine->dirty, &rank)) {
+        evaluate(machine, &machine->streams[rank]);
+    }
+}
