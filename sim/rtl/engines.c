@@ -1,0 +1,99 @@
+// The engines that run a design's own Verilog: as written, or as Yosys synthesizes it.
+#include "compiler/verilog/verilog.h"
+#include "sim/host/cache.h"
+#include "sim/rtl/rtl.h"
+#include "sim/rtl/workshop.h"
+
+static RtlSetup setup_for(Arena *arena, const VerilogModule *module, const char *text)
+{
+    RtlSetup setup = {
+        .top = module->name,
+        .clock = module->clock,
+        .inputs = module->inputs,
+        .outputs = module->outputs,
+    };
+    VECTOR_PUSH(arena, &setup.sources, (RtlSource){"design.v", text});
+    return setup;
+}
+
+static Engine *open_as_written(Design *design, RtlSimulator simulator, Diagnostics *diagnostics)
+{
+    const VerilogModule *module = verilog_write(design->arena, design_netlist(design), diagnostics);
+    if (module == NULL) {
+        return NULL;
+    }
+    RtlSetup setup = setup_for(design->arena, module, module->text);
+    setup.simulator = simulator;
+    setup.probes = module->probes;
+    setup.stop = module->stop;
+    setup.has_effects = true;
+    return rtl_open(design, &setup, diagnostics);
+}
+
+static Engine *open_verilator(Design *design, const EngineOptions *options,
+                              Diagnostics *diagnostics)
+{
+    (void)options;
+    return open_as_written(design, RTL_VERILATOR, diagnostics);
+}
+
+static Engine *open_icarus(Design *design, const EngineOptions *options, Diagnostics *diagnostics)
+{
+    (void)options;
+    return open_as_written(design, RTL_ICARUS, diagnostics);
+}
+
+// The module as iCE40 cells. NULL if it reported an error.
+static const char *synthesize(const Workshop *workshop, const VerilogModule *module)
+{
+    const char *version = workshop_ask(workshop, WORDS("yosys", "-V"));
+    if (version == NULL) {
+        return NULL;
+    }
+    TextBuffer script = {.arena = workshop->arena};
+    template_fill(&script, "simulation/gates.ys", &(TemplateField){"TOP", module->name}, 1);
+    const char *cached =
+        cache_path(workshop->arena, "gates", WORDS(version, text_of(&script), module->text));
+    bool is_made = workshop_write(workshop, "design.v", module->text) &&
+                   workshop_write(workshop, "gates.ys", text_of(&script)) &&
+                   workshop_make(workshop, "gates.v", cached, WORDS("yosys", "-q", "gates.ys"));
+    return is_made ? workshop_read(workshop, "gates.v") : NULL;
+}
+
+static Engine *open_gates(Design *design, const EngineOptions *options, Diagnostics *diagnostics)
+{
+    (void)options;
+    const VerilogModule *module = verilog_write(design->arena, design_netlist(design), diagnostics);
+    Workshop workshop;
+    if (module == NULL || !workshop_open(&workshop, design->arena, diagnostics)) {
+        return NULL;
+    }
+    const char *gates = synthesize(&workshop, module);
+    workshop_close(&workshop);
+    if (gates == NULL) {
+        return NULL;
+    }
+    RtlSetup setup = setup_for(design->arena, module, gates);
+    setup.simulator = RTL_ICARUS;
+    setup.uses_ice40_cells = true;
+    return rtl_open(design, &setup, diagnostics);
+}
+
+const EngineKind VERILATOR_ENGINE = {
+    .name = "verilator",
+    .has_effects = true,
+    .has_probes = true,
+    .open = open_verilator,
+};
+
+const EngineKind ICARUS_ENGINE = {
+    .name = "icarus",
+    .has_effects = true,
+    .has_probes = true,
+    .open = open_icarus,
+};
+
+const EngineKind GATES_ENGINE = {
+    .name = "gates",
+    .open = open_gates,
+};

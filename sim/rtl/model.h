@@ -1,0 +1,30 @@
+// Turns Verilog sources into a program that simulates them and speaks session.c's protocol.
+#pragma once
+
+#include "sim/rtl/rtl.h"
+#include "sim/rtl/workshop.h"
+
+// What Verilator is told wherever it reads Verilog that may be a user's.
+#define VERILATOR_READING                                                                          \
+    "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing", "-I" WORKSHOP_ORIGIN
+
+typedef struct {
+    const Workshop *workshop;
+    const Design *design;
+    const RtlSetup *setup;
+    TextList files; // in the workshop: the sources, then the wrapper
+    TextList texts; // of those files
+} Model;
+
+// The command that runs the model, ended by NULL; NULL if it reported an error.
+const char *const *model_build(const Workshop *workshop, const Design *design,
+                               const RtlSetup *setup);
+
+// A frame is never empty in the Verilog.
+size_t model_input_words(const Design *design);
+
+// The first words of a command, then each of the files.
+const char *const *model_command(const Model *model, const char *const *first_words);
+
+// verilator.c: leaves the program in the workshop as "model".
+bool verilator_build(const Model *model);
