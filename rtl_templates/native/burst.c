@@ -1,0 +1,28 @@
+
+/* A selection that is as likely to go either way, and so should not become a jump. */
+#if defined(__has_builtin) && __has_builtin(__builtin_expect_with_probability)
+#define EITHER(x) __builtin_expect_with_probability(x, 1, 0.5)
+#else
+#define EITHER(x) (x)
+#endif
+
+#ifdef __clang__
+#define SHUFFLE(Type, x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
+#else
+#define SHUFFLE(Type, x, y, ...) __builtin_shuffle(x, y, (Type){__VA_ARGS__})
+#endif
+
+@DECLARATIONS@
+/* Runs ticks that nobody watches, and stops before one that has an effect. Gives how many ran. */
+u64 boonhw_burst(u64 *restrict s, Memories *restrict m, const u64 *restrict in, u64 input_stride,
+                 u64 count)
+{
+    u64 left = count;
+@LOADS@
+    while (left >= @COPIES@) {
+@TICKS@
+    }
+stop:
+@SAVES@
+    return count - left;
+}

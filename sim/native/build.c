@@ -1,0 +1,193 @@
+#include "sim/native/build.h"
+
+#include "compiler/base/text.h"
+#include "sim/host/cache.h"
+#include "sim/host/files.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// Splits at spaces, as make does with $(CC).
+static void add_words(Arena *arena, TextList *list, const char *text)
+{
+    char *rest = arena_copy(arena, text, strlen(text));
+    for (char *word = strtok_r(rest, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+        VECTOR_PUSH(arena, list, word);
+    }
+}
+
+static CompilerCommand find_compiler(Arena *arena, const char *name, const char *flags)
+{
+    CompilerCommand command = {0};
+    if (tool_find(arena, name)) {
+        VECTOR_PUSH(arena, &command, name);
+    } else {
+        add_words(arena, &command, name);
+    }
+    const char *path = command.count > 0 ? tool_find(arena, command.items[0]) : NULL;
+    if (!path) {
+        return (CompilerCommand){0};
+    }
+    command.items[0] = path;
+    add_words(arena, &command, flags);
+    return command;
+}
+
+CompilerCommand instant_compiler(Arena *arena)
+{
+    return find_compiler(arena, "tcc", "-shared -nostdlib -w");
+}
+
+CompilerCommand system_compiler(Arena *arena, const char *level)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+    const char *processor = "-march=native";
+#else
+    const char *processor = "";
+#endif
+    const char *name = getenv("CC");
+    return find_compiler(
+        arena, name && *name ? name : "cc",
+        arena_format(arena, "%s %s -std=gnu11 -shared -fPIC -pipe -w", level, processor));
+}
+
+// Changes when the program is replaced, and costs less than asking for its version.
+static void describe_program(TextBuffer *text, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        text_format(text, "%lld bytes at %lld.%ld\n", (long long)status.st_size,
+                    (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    }
+}
+
+static void describe_processor(TextBuffer *text)
+{
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    char *line = NULL;
+    size_t capacity = 0;
+    while (file && getline(&line, &capacity, file) > 1) {
+        if (text_starts_with(line, "model") || text_starts_with(line, "flags") ||
+            text_starts_with(line, "Features") || text_starts_with(line, "CPU")) {
+            text_append(text, line);
+        }
+    }
+    free(line);
+    if (file) {
+        fclose(file);
+    }
+}
+
+const char *library_cache_path(Arena *arena, const CompilerCommand *compiler, const char *source)
+{
+    TextBuffer tools = {.arena = arena};
+    for (size_t i = 0; i < compiler->count; i++) {
+        text_format(&tools, "%s\n", compiler->items[i]);
+    }
+    describe_program(&tools, compiler->items[0]);
+    describe_program(&tools, "/proc/self/exe");
+    describe_processor(&tools);
+    return cache_path(arena, "native", (const char *const[]){text_of(&tools), source, NULL});
+}
+
+static const char *build_file(const Build *build, const char *name)
+{
+    return arena_format(build->arena, "%s/%s", build->folder, name);
+}
+
+static void remove_folder(Build *build)
+{
+    scratch_remove(build->folder);
+    build->folder = NULL;
+}
+
+bool build_start(Build *build, const CompilerCommand *compiler, const char *source,
+                 Diagnostics *diagnostics)
+{
+    Arena *arena = build->arena;
+    build->folder = scratch_create(arena, diagnostics);
+    if (!build->folder) {
+        return false;
+    }
+    TextList arguments = {0};
+    for (size_t i = 0; i < compiler->count; i++) {
+        VECTOR_PUSH(arena, &arguments, compiler->items[i]);
+    }
+    VECTOR_PUSH(arena, &arguments, build_file(build, "design.c"));
+    VECTOR_PUSH(arena, &arguments, "-o");
+    VECTOR_PUSH(arena, &arguments, build_file(build, "design.so"));
+    VECTOR_PUSH(arena, &arguments, NULL);
+    build->command = (ToolCommand){arguments.items, .log_path = build_file(build, "log")};
+    build->status = PROCESS_RUNNING;
+    if (!output_write_text(arena, build_file(build, "design.c"), source, diagnostics) ||
+        !process_start(arena, &build->command, &build->process, diagnostics)) {
+        remove_folder(build);
+        return false;
+    }
+    return true;
+}
+
+bool build_is_ready(Build *build)
+{
+    if (build->status == PROCESS_RUNNING) {
+        build->status = process_poll(&build->process);
+    }
+    return build->status != PROCESS_RUNNING;
+}
+
+Library build_finish(Build *build, const char *cache_path, Diagnostics *diagnostics)
+{
+    if (build->status == PROCESS_RUNNING) {
+        build->status = process_wait(&build->process);
+    }
+    Library library = {0};
+    const char *product = build_file(build, "design.so");
+    if (build->status != 0) {
+        tool_report_failure(build->arena, &build->command, build->status, diagnostics);
+    } else if (library = library_load(product), !library.handle) {
+        const char *reason = dlerror();
+        Diagnostic *error = report_failure(
+            diagnostics, STATUS_TOOL, "cannot load what %s built: %s", build->command.arguments[0],
+            reason ? reason : "it has no simulator in it");
+        diagnostic_hint(error, "TMPDIR must name a folder from which programs may run");
+    } else if (cache_path) {
+        cache_store(build->arena, cache_path, product);
+    }
+    remove_folder(build);
+    return library;
+}
+
+void build_abandon(Build *build)
+{
+    if (!build->folder) {
+        return;
+    }
+    if (build->status == PROCESS_RUNNING) {
+        process_kill(&build->process);
+    }
+    remove_folder(build);
+}
+
+Library library_load(const char *path)
+{
+    Library library = {.handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)};
+    if (!library.handle) {
+        return library;
+    }
+    library.burst = (BurstFunction)dlsym(library.handle, "boonhw_burst");
+    library.step = (StepFunction)dlsym(library.handle, "boonhw_step");
+    if (!library.step) {
+        library_close(&library);
+    }
+    return library;
+}
+
+void library_close(Library *library)
+{
+    if (library->handle) {
+        dlclose(library->handle);
+    }
+    *library = (Library){0};
+}

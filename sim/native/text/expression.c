@@ -1,0 +1,296 @@
+// The C expression for each operation on words, plain or in lanes.
+#include "sim/native/text/writer.h"
+
+#include <inttypes.h>
+
+#define FORMAT(...) arena_format(writer->arena, __VA_ARGS__)
+
+enum {
+    HALF_WORD_BITS = 32
+};
+
+// An operation, and the type in which it is worked out.
+typedef struct {
+    const Word *word;
+    const char *type;
+    uint32_t bits;
+    const char *x;
+    const char *y;
+} Operands;
+
+static uint32_t type_bits_of(const Word *word)
+{
+    if (word->lanes > 0) {
+        return word->lane_bits;
+    }
+    return word->width > HALF_WORD_BITS ? WORD_BITS : HALF_WORD_BITS;
+}
+
+const char *type_of_word(const Writer *writer, const Word *word)
+{
+    if (word->lanes > 0) {
+        return FORMAT("u%ux%u", word->lane_bits, word->lanes);
+    }
+    return word->width > HALF_WORD_BITS ? "u64" : "u32";
+}
+
+const char *number_text(const Writer *writer, uint64_t value)
+{
+    return value < 100 ? FORMAT("%" PRIu64 "u", value) : FORMAT("0x%" PRIx64 "u", value);
+}
+
+const char *table_name(const Writer *writer, uint32_t table)
+{
+    return FORMAT("%s_table_%u", writer->has_variables ? "burst" : "step", table);
+}
+
+static const char *element(const Writer *writer, char array, uint64_t index, bool is_vector)
+{
+    return writer->has_variables ? FORMAT("%c%s%" PRIu64, array, is_vector ? "v" : "", index)
+                                 : FORMAT("%c[%" PRIu64 "]", array, index);
+}
+
+const char *store_target(const Writer *writer, StoreArea area, uint64_t index, bool is_vector)
+{
+    static const char arrays[] = {[AREA_NEXT] = 'n', [AREA_FRAME] = 'f', [AREA_REPORT] = 'w'};
+    return element(writer, arrays[area], index, is_vector);
+}
+
+static size_t spill_of(const Writer *writer, WordId id)
+{
+    return writer->spills ? writer->spills[id] : 0;
+}
+
+const char *word_text(const Writer *writer, WordId id)
+{
+    const Word *word = word_at(writer->program, id);
+    switch (word->operation) {
+    case WORD_CONSTANT:
+        return number_text(writer, word->constant);
+    case WORD_INPUT:
+        return FORMAT("in[%" PRIu64 "]", word->constant);
+    case WORD_STATE:
+        return element(writer, 's', word->constant, word->lanes > 0);
+    default:
+        if (spill_of(writer, id) == 0) {
+            return FORMAT("t%u", id);
+        }
+        return FORMAT(word->operation == WORD_CALL ? "(w + %zu)" : "w[%zu]", spill_of(writer, id));
+    }
+}
+
+const char *word_text_as(const Writer *writer, WordId id, const char *type)
+{
+    const Word *word = word_at(writer->program, id);
+    bool is_in_array = word->operation == WORD_INPUT || spill_of(writer, id) != 0 ||
+                       (word->operation == WORD_STATE && !writer->has_variables);
+    const char *text = word_text(writer, id);
+    return text_equal(is_in_array ? "u64" : type_of_word(writer, word), type)
+               ? text
+               : FORMAT("(%s)%s", type, text);
+}
+
+static uint32_t operand_width(const Writer *writer, const Word *word, uint32_t position)
+{
+    return word_at(writer->program, word->operands[position])->width;
+}
+
+// Cuts a value that may have `reach` bits to the word's width.
+static const char *cut(const Writer *writer, const Operands *operands, const char *value,
+                       uint32_t reach)
+{
+    uint32_t width = operands->word->width;
+    return width >= smaller(reach, operands->bits)
+               ? value
+               : FORMAT("(%s) & %s", value, number_text(writer, low_mask(width)));
+}
+
+static const char *infix(const Writer *writer, const Operands *operands, const char *sign,
+                         uint32_t reach)
+{
+    return cut(writer, operands, FORMAT("%s %s %s", operands->x, sign, operands->y), reach);
+}
+
+static const char *shift_by_word(const Writer *writer, const Operands *operands, const char *sign,
+                                 uint32_t reach)
+{
+    const char *shifted = infix(writer, operands, sign, reach);
+    return low_mask(operand_width(writer, operands->word, 1)) < operands->bits
+               ? shifted
+               : FORMAT("%s < %uu ? %s : 0u", operands->y, operands->bits, shifted);
+}
+
+static const char *comparison(const Writer *writer, const Operands *operands, const char *sign)
+{
+    return FORMAT("(%s)(%s %s %s)", operands->type, operands->x, sign, operands->y);
+}
+
+static const char *binary_expression(const Writer *writer, const Operands *operands)
+{
+    const Word *word = operands->word;
+    uint32_t x_width = operand_width(writer, word, 0);
+    uint32_t y_width = operand_width(writer, word, 1);
+    switch (word->operation) {
+    case WORD_AND:
+        return infix(writer, operands, "&", smaller(x_width, y_width));
+    case WORD_OR:
+        return infix(writer, operands, "|", larger(x_width, y_width));
+    case WORD_XOR:
+        return infix(writer, operands, "^", larger(x_width, y_width));
+    case WORD_ADD:
+        return infix(writer, operands, "+", larger(x_width, y_width) + 1);
+    case WORD_SUBTRACT:
+        return infix(writer, operands, "-", WORD_BITS);
+    case WORD_MULTIPLY:
+        return infix(writer, operands, "*", x_width + y_width);
+    case WORD_DIVIDE:
+        return FORMAT("%s ? %s : %s", operands->y, infix(writer, operands, "/", x_width),
+                      number_text(writer, low_mask(word->width)));
+    case WORD_REMAINDER:
+        return FORMAT("%s ? %s : %s", operands->y, infix(writer, operands, "%", x_width),
+                      cut(writer, operands, operands->x, x_width));
+    case WORD_SHIFT_LEFT:
+        return shift_by_word(writer, operands, "<<", WORD_BITS);
+    case WORD_SHIFT_RIGHT:
+        return shift_by_word(writer, operands, ">>", x_width);
+    case WORD_EQUAL:
+        return comparison(writer, operands, "==");
+    default:
+        return comparison(writer, operands, "<");
+    }
+}
+
+static const char *unary_expression(const Writer *writer, const Operands *operands)
+{
+    const Word *word = operands->word;
+    const char *x = operands->x;
+    uint32_t by = word->parameter;
+    uint32_t x_width = operand_width(writer, word, 0);
+    switch (word->operation) {
+    case WORD_EXTRACT:
+        return cut(writer, operands, by ? FORMAT("%s >> %u", x, by) : x, x_width - by);
+    case WORD_RAISE:
+        return cut(writer, operands, FORMAT("%s << %u", x, by), x_width + by);
+    case WORD_ROTATE:
+        return cut(writer, operands, FORMAT("%s << %u | %s >> %u", x, by, x, word->width - by),
+                   WORD_BITS);
+    case WORD_SIGN_EXTEND: {
+        uint32_t spare = operands->bits - by;
+        const char *extended = by == 1 ? FORMAT("0u - %s", x)
+                                       : FORMAT("(%s)((i%s)(%s << %u) >> %u)", operands->type,
+                                                operands->type + 1, x, spare, spare);
+        return cut(writer, operands, extended, WORD_BITS);
+    }
+    default:
+        return FORMAT("PARITY(%s)", x);
+    }
+}
+
+// Arithmetic is done in the widest type among the word and its operands.
+static const char *arithmetic_expression(const Writer *writer, const Word *word)
+{
+    Word widest = *word;
+    for (uint32_t i = 0; i < word->operand_count; i++) {
+        widest.width = larger(widest.width, operand_width(writer, word, i));
+    }
+    Operands operands = {word, type_of_word(writer, &widest), .bits = type_bits_of(&widest)};
+    operands.x = word_text_as(writer, word->operands[0], operands.type);
+    operands.y = word_text_as(writer, word->operands[word->operand_count - 1], operands.type);
+    const char *value = word->operand_count == 2 ? binary_expression(writer, &operands)
+                                                 : unary_expression(writer, &operands);
+    return operands.bits == type_bits_of(word) ? value : FORMAT("(u32)(%s)", value);
+}
+
+static const char *load_expression(const Writer *writer, const Word *word)
+{
+    const char *address = word_text(writer, word->operands[0]);
+    uint32_t size = writer->layout->netlist->memories.items[word->parameter].size;
+    uint32_t cell_words = writer->layout->memories[word->parameter].cell_words;
+    const char *cell = cell_words == 1 ? FORMAT("m->cells_%u[%s]", word->parameter, address)
+                                       : FORMAT("(%s)m->cells_%u[%s * %u + %" PRIu64 "]",
+                                                type_of_word(writer, word), word->parameter,
+                                                address, cell_words, word->constant);
+    return low_mask(operand_width(writer, word, 0)) < size
+               ? cell
+               : FORMAT("%s < %uu ? %s : 0u", address, size, cell);
+}
+
+static const char *select_expression(const Writer *writer, const Word *word)
+{
+    const char *type = type_of_word(writer, word);
+    const char *condition = word_text(writer, word->operands[0]);
+    const char *if_zero = word_text_as(writer, word->operands[1], type);
+    const char *if_one = word_text_as(writer, word->operands[2], type);
+    if (word->lanes > 0) {
+        return FORMAT("%s ^ ((%s ^ %s) & %s)", if_zero, if_zero, if_one, condition);
+    }
+    return FORMAT(writer->has_variables ? "EITHER(%s) ? %s : %s" : "%s ? %s : %s", condition,
+                  if_one, if_zero);
+}
+
+static const char *case_expression(const Writer *writer, const Word *word)
+{
+    const char *type = type_of_word(writer, word);
+    const char *selector = word_text_as(writer, word->operands[0], "u64");
+    const WordTable *keys = &writer->program->tables.items[word->parameter];
+    TextBuffer text = {.arena = writer->arena};
+    for (uint32_t i = 0; i < keys->count; i++) {
+        text_format(&text, "%s == %s ? %s : ", selector, number_text(writer, keys->values[i]),
+                    word_text_as(writer, word->operands[2 + i], type));
+    }
+    text_append(&text, word_text_as(writer, word->operands[1], type));
+    return text_of(&text);
+}
+
+static const char *pack_expression(const Writer *writer, const Word *word)
+{
+    const char *lane_type = FORMAT("u%u", word->lane_bits);
+    TextBuffer text = {.arena = writer->arena};
+    text_format(&text, "(%s){", type_of_word(writer, word));
+    for (uint32_t lane = 0; lane < word->lanes; lane++) {
+        WordId value = word->operands[word->operand_count == 1 ? 0 : lane];
+        text_format(&text, "%s, ", word_text_as(writer, value, lane_type));
+    }
+    text_append(&text, "}");
+    return text_of(&text);
+}
+
+static const char *shuffle_expression(const Writer *writer, const Word *word)
+{
+    const WordTable *positions = &writer->program->tables.items[word->parameter];
+    TextBuffer text = {.arena = writer->arena};
+    text_format(&text, "SHUFFLE(%s, %s, %s", type_of_word(writer, word),
+                word_text(writer, word->operands[0]), word_text(writer, word->operands[1]));
+    for (uint32_t lane = 0; lane < positions->count; lane++) {
+        text_format(&text, ", %" PRIu64, positions->values[lane]);
+    }
+    text_append(&text, ")");
+    return text_of(&text);
+}
+
+const char *word_expression(const Writer *writer, const Word *word)
+{
+    switch (word->operation) {
+    case WORD_LOAD:
+        return load_expression(writer, word);
+    case WORD_TABLE:
+        return FORMAT("%s[%s]", table_name(writer, word->parameter),
+                      word_text(writer, word->operands[0]));
+    case WORD_SELECT:
+        return select_expression(writer, word);
+    case WORD_CASE:
+        return case_expression(writer, word);
+    case WORD_RESULT:
+        return FORMAT("(%s)(%s[%" PRIu64 "] & %s)", type_of_word(writer, word),
+                      word_text(writer, word->operands[0]), word->constant,
+                      number_text(writer, low_mask(word->width)));
+    case WORD_PACK:
+        return pack_expression(writer, word);
+    case WORD_SHUFFLE:
+        return shuffle_expression(writer, word);
+    case WORD_LANE:
+        return FORMAT("%s[%u]", word_text(writer, word->operands[0]), word->parameter);
+    default:
+        return arithmetic_expression(writer, word);
+    }
+}

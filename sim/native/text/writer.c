@@ -1,0 +1,224 @@
+#include "sim/native/text/writer.h"
+
+#include <inttypes.h>
+
+enum {
+    INDENT = 4,
+    MOST_KEYS_IN_EXPRESSION = 16,
+    NUMBERS_IN_LINE = 8,
+};
+
+void write_line(const Writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = arena_format_list(writer->arena, format, arguments);
+    va_end(arguments);
+    text_format(writer->text, "%*s%s\n", INDENT * writer->depth, "", line);
+}
+
+static bool is_spilled(const Writer *writer, WordId id)
+{
+    return writer->spills && writer->spills[id] != 0;
+}
+
+static void write_branch(Writer *writer, const Branch *branch)
+{
+    for (size_t i = 0; i < branch->choices.count; i++) {
+        WordId id = branch->choices.items[i];
+        if (!is_spilled(writer, id)) {
+            write_line(writer, "%s t%u;", type_of_word(writer, word_at(writer->program, id)), id);
+        }
+    }
+    const Word *first = word_at(writer->program, branch->choices.items[0]);
+    if (first->operation == WORD_CASE) {
+        write_line(writer, "switch (%s) {", word_text_as(writer, first->operands[0], "u64"));
+    }
+}
+
+static void write_labels(Writer *writer, const Word *choice, const Branch *branch, uint32_t arm)
+{
+    const WordTable *keys = &writer->program->tables.items[choice->parameter];
+    if (arm == 1) {
+        write_line(writer, "default: {");
+        return;
+    }
+    TextBuffer labels = {.arena = writer->arena};
+    for (uint32_t i = arm; i < choice->operand_count; i++) {
+        if (branch->arm_of[i] == arm) {
+            text_format(&labels, "case %s: ", number_text(writer, keys->values[i - 2]));
+        }
+    }
+    write_line(writer, "%s{", text_of(&labels));
+}
+
+// Arms come in falling order, so a SELECT's arm for one is the first.
+static void write_arm(Writer *writer, const Branch *branch, uint32_t arm)
+{
+    const Word *first = word_at(writer->program, branch->choices.items[0]);
+    if (first->operation == WORD_CASE) {
+        write_labels(writer, first, branch, arm);
+    } else if (arm == 2) {
+        write_line(writer, "if (%s) {", word_text(writer, first->operands[0]));
+    } else {
+        write_line(writer, "else {");
+    }
+    writer->depth++;
+}
+
+static void write_arm_end(Writer *writer, const Branch *branch, uint32_t arm)
+{
+    for (size_t i = 0; i < branch->choices.count; i++) {
+        WordId id = branch->choices.items[i];
+        const Word *choice = word_at(writer->program, id);
+        write_line(writer, "%s = %s;", word_text(writer, id),
+                   word_text_as(writer, choice->operands[arm], type_of_word(writer, choice)));
+    }
+    if (word_at(writer->program, branch->choices.items[0])->operation == WORD_CASE) {
+        write_line(writer, "break;");
+    }
+    writer->depth--;
+    write_line(writer, "}");
+}
+
+// A CASE with too many keys for one expression, whose values are all at hand.
+static void write_long_case(Writer *writer, WordId id)
+{
+    const Word *word = word_at(writer->program, id);
+    const WordTable *keys = &writer->program->tables.items[word->parameter];
+    const char *type = type_of_word(writer, word);
+    const char *name = word_text(writer, id);
+    write_branch(writer, &(Branch){.choices = {&id, 1, 1}});
+    for (uint32_t i = 0; i < keys->count; i++) {
+        write_line(writer, "case %s: %s = %s; break;", number_text(writer, keys->values[i]), name,
+                   word_text_as(writer, word->operands[2 + i], type));
+    }
+    write_line(writer, "default: %s = %s;", name, word_text_as(writer, word->operands[1], type));
+    write_line(writer, "}");
+}
+
+static void write_call(Writer *writer, WordId id)
+{
+    const Word *word = word_at(writer->program, id);
+    if (!is_spilled(writer, id)) {
+        write_line(writer, "u64 t%u[%" PRIu64 "];", id, 2 * word->constant);
+    }
+    TextBuffer operands = {.arena = writer->arena};
+    for (uint32_t i = 0; i < word->operand_count; i++) {
+        text_format(&operands, "%s%s", i ? ", " : "", word_text(writer, word->operands[i]));
+    }
+    write_line(writer, "u64 operands%u[] = {%s};", id, text_of(&operands));
+    write_line(writer, "wide_operate(%u, %s, operands%u, %" PRIu64 ");", word->parameter,
+               word_text(writer, id), id, word->constant);
+}
+
+static void write_store(Writer *writer, const Word *word)
+{
+    const char *value = word_text(writer, word->operands[0]);
+    const char *target = store_target(writer, word->parameter, word->constant, word->lanes > 0);
+    if (!writer->has_variables) {
+        write_line(writer, "%s = %s;", target, value);
+    } else if (word->parameter == AREA_REPORT && word->constant == REPORT_HAS_EFFECTS) {
+        write_line(writer, "if (__builtin_expect(%s, 0)) goto stop;", value);
+    } else {
+        write_line(writer, "%s %s = %s;", type_of_word(writer, word), target, value);
+    }
+}
+
+static void write_word(Writer *writer, WordId id)
+{
+    const Word *word = word_at(writer->program, id);
+    if (word->operation == WORD_STORE) {
+        write_store(writer, word);
+    } else if (word->operation == WORD_CALL) {
+        write_call(writer, id);
+    } else if (word->operation == WORD_CASE && word->operand_count - 2 > MOST_KEYS_IN_EXPRESSION) {
+        write_long_case(writer, id);
+    } else if (is_spilled(writer, id)) {
+        write_line(writer, "%s = %s;", word_text(writer, id), word_expression(writer, word));
+    } else {
+        write_line(writer, "%s t%u = %s;", type_of_word(writer, word), id,
+                   word_expression(writer, word));
+    }
+}
+
+void write_statements(Writer *writer, const Statement *statements, size_t count)
+{
+    for (const Statement *statement = statements; statement < statements + count; statement++) {
+        switch (statement->kind) {
+        case STATEMENT_WORD:
+            write_word(writer, statement->word);
+            break;
+        case STATEMENT_BRANCH:
+            write_branch(writer, statement->branch);
+            break;
+        case STATEMENT_ARM:
+            write_arm(writer, statement->branch, statement->arm);
+            break;
+        case STATEMENT_ARM_END:
+            write_arm_end(writer, statement->branch, statement->arm);
+            break;
+        case STATEMENT_BRANCH_END:
+            if (word_at(writer->program, statement->word)->operation == WORD_CASE) {
+                write_line(writer, "}");
+            }
+            break;
+        }
+    }
+}
+
+static void write_table(const Writer *writer, uint32_t number, uint32_t width)
+{
+    const WordTable *table = &writer->program->tables.items[number];
+    uint32_t bits = 8;
+    while (bits < width) {
+        bits *= 2;
+    }
+    text_format(writer->text, "static const u%u %s[] = {", bits, table_name(writer, number));
+    for (uint32_t i = 0; i < table->count; i++) {
+        text_format(writer->text, "%s0x%" PRIx64 "u,", i % NUMBERS_IN_LINE ? " " : "\n    ",
+                    table->values[i]);
+    }
+    text_append(writer->text, "\n};\n\n");
+}
+
+void write_tables(const Writer *writer, const StatementList *statements)
+{
+    bool *is_written = ARENA_ARRAY(writer->arena, bool, writer->program->tables.count);
+    for (size_t i = 0; i < statements->count; i++) {
+        const Word *word = word_at(writer->program, statements->items[i].word);
+        if (word->operation == WORD_TABLE && !is_written[word->parameter]) {
+            is_written[word->parameter] = true;
+            write_table(writer, word->parameter, word->width);
+        }
+    }
+}
+
+static void write_memory_write(Writer *writer, size_t memory, size_t report)
+{
+    const MemoryPlace *place = &writer->layout->memories[memory];
+    const char *address = store_target(writer, AREA_REPORT, report + WRITE_ADDRESS, false);
+    write_line(writer, "if (%s) {",
+               store_target(writer, AREA_REPORT, report + WRITE_ENABLE, false));
+    for (uint32_t i = 0; i < place->cell_words; i++) {
+        const char *data = store_target(writer, AREA_REPORT, report + WRITE_DATA + i, false);
+        const char *cell = arena_format(writer->arena, "m->cells_%zu[%s * %u + %u]", memory,
+                                        address, place->cell_words, i);
+        if (!writer->has_variables) {
+            write_line(writer, "    changed |= %s != %s;", cell, data);
+        }
+        write_line(writer, "    %s = (u%u)%s;", cell, 8 * place->word_bytes, data);
+    }
+    write_line(writer, "}");
+}
+
+void write_memory_writes(Writer *writer)
+{
+    const Netlist *netlist = writer->layout->netlist;
+    for (size_t memory = 0; memory < netlist->memories.count; memory++) {
+        for (size_t i = 0; i < netlist->memories.items[memory].writes.count; i++) {
+            write_memory_write(writer, memory,
+                               layout_write_report(&writer->layout->memories[memory], i));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// Makes words, folded: the result may be an older word, or narrower than was asked for.
+#pragma once
+
+#include "sim/native/words/words.h"
+
+WordId word_make(WordProgram *program, Word word);
+
+WordId word_constant(WordProgram *program, uint64_t value);
+WordId word_unary(WordProgram *program, WordOperation operation, uint32_t width, WordId x,
+                  uint32_t parameter);
+WordId word_binary(WordProgram *program, WordOperation operation, uint32_t width, WordId x,
+                   WordId y);
+WordId word_not(WordProgram *program, uint32_t width, WordId x);
+WordId word_select(WordProgram *program, WordId condition, WordId if_one, WordId if_zero);
+WordId word_look_up(WordProgram *program, WordId index, const uint64_t *values, uint32_t count);
+void word_store(WordProgram *program, StoreArea area, size_t index, WordId x);
+
+// Whether the word is this constant.
+bool word_is(const WordProgram *program, WordId id, uint64_t value);

@@ -1,0 +1,194 @@
+#include "sim/native/words/words.h"
+
+#include <string.h>
+
+enum {
+    KEY_HEAD = 6, // the 32-bit fields of a word's key that come before its operands
+    SHORT_KEY = KEY_HEAD + 3,
+};
+
+WordId word_intern(WordProgram *program, Word word)
+{
+    uint32_t short_key[SHORT_KEY];
+    size_t length = KEY_HEAD + (size_t)word.operand_count;
+    uint32_t *key = length <= SHORT_KEY ? short_key : ARENA_ARRAY(program->arena, uint32_t, length);
+    key[0] = word.operation;
+    key[1] = word.width;
+    key[2] = word.parameter;
+    key[3] = (uint32_t)word.constant;
+    key[4] = (uint32_t)(word.constant >> 32);
+    key[5] = (uint32_t)word.lanes << 16 | word.lane_bits;
+    for (uint32_t i = 0; i < word.operand_count; i++) {
+        key[KEY_HEAD + i] = word.operands[i];
+    }
+    const WordId *known = table_get(&program->known_words, key, length * sizeof *key);
+    if (known) {
+        return *known;
+    }
+    WordId *kept = ARENA_ARRAY(program->arena, WordId, 1 + (size_t)word.operand_count);
+    kept[0] = (WordId)program->words.count;
+    memcpy(kept + 1, key + KEY_HEAD, word.operand_count * sizeof *kept);
+    word.operands = kept + 1;
+    VECTOR_PUSH(program->arena, &program->words, word);
+    table_put(program->arena, &program->known_words, key, length * sizeof *key, kept);
+    return kept[0];
+}
+
+uint32_t word_table(WordProgram *program, const uint64_t *values, uint32_t count)
+{
+    size_t size = count * sizeof *values;
+    uint32_t *number = table_get(&program->known_tables, values, size);
+    if (!number) {
+        number = ARENA_NEW(program->arena, uint32_t);
+        *number = (uint32_t)program->tables.count;
+        VECTOR_PUSH(program->arena, &program->tables,
+                    (WordTable){arena_copy(program->arena, values, size), count});
+        table_put(program->arena, &program->known_tables, values, size, number);
+    }
+    return *number;
+}
+
+bool word_is_pure(const Word *word)
+{
+    return word->operation >= WORD_TABLE && word->operation <= WORD_CASE && word->lanes == 0;
+}
+
+static uint64_t evaluate_case(const WordTable *keys, const uint64_t *operands)
+{
+    for (uint32_t i = 0; i < keys->count; i++) {
+        if (keys->values[i] == operands[0]) {
+            return operands[2 + i];
+        }
+    }
+    return operands[1];
+}
+
+static uint64_t evaluate_binary(WordOperation operation, uint64_t x, uint64_t y)
+{
+    switch (operation) {
+    case WORD_AND:
+        return x & y;
+    case WORD_OR:
+        return x | y;
+    case WORD_XOR:
+        return x ^ y;
+    case WORD_ADD:
+        return x + y;
+    case WORD_SUBTRACT:
+        return x - y;
+    case WORD_MULTIPLY:
+        return x * y;
+    case WORD_DIVIDE:
+        return y ? x / y : UINT64_MAX;
+    case WORD_REMAINDER:
+        return y ? x % y : x;
+    case WORD_SHIFT_LEFT:
+        return y < WORD_BITS ? x << y : 0;
+    case WORD_SHIFT_RIGHT:
+        return y < WORD_BITS ? x >> y : 0;
+    case WORD_EQUAL:
+        return x == y;
+    default:
+        return x < y;
+    }
+}
+
+static uint64_t evaluate_uncut(const WordProgram *program, const Word *word,
+                               const uint64_t *operands)
+{
+    uint64_t x = operands[0];
+    switch (word->operation) {
+    case WORD_TABLE:
+        return program->tables.items[word->parameter].values[x];
+    case WORD_EXTRACT:
+        return x >> word->parameter;
+    case WORD_RAISE:
+        return x << word->parameter;
+    case WORD_ROTATE:
+        return x << word->parameter | x >> (word->width - word->parameter);
+    case WORD_SIGN_EXTEND:
+        return x >> (word->parameter - 1) ? x | ~low_mask(word->parameter) : x;
+    case WORD_PARITY:
+        return (uint64_t)__builtin_parityll(x);
+    case WORD_SELECT:
+        return operands[x ? 2 : 1];
+    case WORD_CASE:
+        return evaluate_case(&program->tables.items[word->parameter], operands);
+    default:
+        return evaluate_binary(word->operation, x, operands[1]);
+    }
+}
+
+uint64_t word_evaluate(const WordProgram *program, const Word *word, const uint64_t *operands)
+{
+    return evaluate_uncut(program, word, operands) & low_mask(word->width);
+}
+
+bool word_is_leaf(const Word *word)
+{
+    return word->operation <= WORD_STATE;
+}
+
+bool word_is_choice(const Word *word)
+{
+    return (word->operation == WORD_SELECT || word->operation == WORD_CASE) && word->lanes == 0;
+}
+
+bool word_commutes(const Word *word)
+{
+    switch (word->operation) {
+    case WORD_AND:
+    case WORD_OR:
+    case WORD_XOR:
+    case WORD_ADD:
+    case WORD_MULTIPLY:
+    case WORD_EQUAL:
+        return true;
+    default:
+        return false;
+    }
+}
+
+uint32_t word_cost(const Word *word)
+{
+    switch (word->operation) {
+    case WORD_CONSTANT:
+    case WORD_INPUT:
+    case WORD_STATE:
+    case WORD_STORE:
+        return 0;
+    case WORD_LOAD:
+    case WORD_MULTIPLY:
+    case WORD_SELECT:
+    case WORD_SHUFFLE:
+    case WORD_LANE:
+        return 2;
+    case WORD_SHIFT_LEFT:
+    case WORD_SHIFT_RIGHT:
+    case WORD_PARITY:
+        return 3;
+    case WORD_DIVIDE:
+    case WORD_REMAINDER:
+        return 20;
+    case WORD_CASE:
+    case WORD_PACK:
+        return 2 * word->operand_count;
+    case WORD_CALL:
+        return 20 + 4 * word->operand_count;
+    default:
+        return 1;
+    }
+}
+
+uint32_t *word_use_counts(Arena *arena, const WordProgram *program)
+{
+    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, program->words.count);
+    for (WordId id = (WordId)program->words.count; id-- > 0;) {
+        const Word *word = word_at(program, id);
+        uses[id] += word->operation == WORD_STORE;
+        for (uint32_t i = 0; uses[id] > 0 && i < word->operand_count; i++) {
+            uses[word->operands[i]]++;
+        }
+    }
+    return uses;
+}
