@@ -1,0 +1,122 @@
+#include "compiler/base/source.h"
+
+#include "compiler/base/text.h"
+#include "compiler/base/vector.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+// A line ends at LF, at CR LF, or at a CR on its own.
+static bool ends_line(const char *byte)
+{
+    return byte[0] == '\n' || (byte[0] == '\r' && byte[1] != '\n');
+}
+
+SourceFile *source_from_text(Arena *arena, const char *path, const char *text, size_t length)
+{
+    const char *copy = arena_copy(arena, text, length);
+    size_t skipped = text_starts_with(copy, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    SourceFile *file = ARENA_NEW(arena, SourceFile);
+    file->path = path;
+    file->text = copy + skipped;
+    file->length = (uint32_t)(length - skipped);
+
+    VECTOR(uint32_t) starts = {0};
+    VECTOR_PUSH(arena, &starts, 0);
+    for (uint32_t offset = 0; offset < file->length; offset++) {
+        if (ends_line(file->text + offset)) {
+            VECTOR_PUSH(arena, &starts, offset + 1);
+        }
+    }
+    file->line_starts = starts.items;
+    file->line_count = (uint32_t)starts.count;
+    return file;
+}
+
+SourceFile *source_read(Arena *arena, const char *path, size_t longest)
+{
+    FILE *stream = fopen(path, "rb");
+    if (stream == NULL) {
+        return NULL;
+    }
+    TextBuffer text = {.arena = arena_create()};
+    char block[BUFSIZ];
+    while (text.length <= longest && !feof(stream) && !ferror(stream)) {
+        text_append_bytes(&text, block, fread(block, 1, sizeof(block), stream));
+    }
+    int problem = ferror(stream) ? errno : text.length > longest ? EFBIG : 0;
+    fclose(stream);
+    SourceFile *file =
+        problem == 0 ? source_from_text(arena, path, text_of(&text), text.length) : NULL;
+    arena_destroy(text.arena);
+    errno = problem;
+    return file;
+}
+
+uint32_t span_line(Span span)
+{
+    if (span.file == NULL) {
+        return 0;
+    }
+    uint32_t low = 0;
+    uint32_t high = span.file->line_count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (span.file->line_starts[middle] <= span.start) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low + 1;
+}
+
+static uint32_t count_characters(const char *text, uint32_t start, uint32_t end)
+{
+    uint32_t count = 0;
+    for (uint32_t offset = start; offset < end; offset++) {
+        bool continues_character = (text[offset] & 0xC0) == 0x80;
+        count += !continues_character;
+    }
+    return count;
+}
+
+Location span_location(Arena *arena, Span span)
+{
+    if (span.file == NULL) {
+        return (Location){0};
+    }
+    const char *text = span.file->text;
+    uint32_t line = span_line(span);
+    uint32_t line_start = span.file->line_starts[line - 1];
+    uint32_t line_end = line_start + (uint32_t)strcspn(text + line_start, "\r\n");
+    return (Location){
+        .path = span.file->path,
+        .line = line,
+        .column = count_characters(text, line_start, span.start) + 1,
+        .length = count_characters(text, span.start, span.end < line_end ? span.end : line_end),
+        .line_text = arena_copy(arena, text + line_start, line_end - line_start),
+    };
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash == NULL ? path : slash + 1;
+}
+
+const char *path_folder(Arena *arena, const char *path)
+{
+    size_t length = (size_t)(path_name(path) - path);
+    return length == 0 ? "." : arena_copy(arena, path, length == 1 ? 1 : length - 1);
+}
+
+const char *path_stem(Arena *arena, const char *path)
+{
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot == NULL || dot == name ? name : arena_copy(arena, name, (size_t)(dot - name));
+}

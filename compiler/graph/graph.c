@@ -1,0 +1,116 @@
+#include "compiler/graph/graph.h"
+
+static const char *const NODE_NAMES[] = {
+    [NODE_CONSTANT] = "constant",
+    [NODE_SKIP] = "SKIP",
+    [NODE_INPUT] = "input",
+    [NODE_CLOCK] = "PASSED.clk",
+    [NODE_IS_TRUE] = "pattern",
+    [NODE_FIRED] = "Stream/fired",
+    [NODE_THEN] = "THEN",
+    [NODE_WHEN] = "WHEN",
+    [NODE_LATEST] = "LATEST",
+    [NODE_FILTER] = "Stream/filter",
+    [NODE_WHILE] = "WHILE",
+    [NODE_ENTER] = "WHILE",
+    [NODE_BINDING] = "pattern binding",
+    [NODE_HOLD] = "HOLD",
+    [NODE_HOLD_NAME] = "HOLD's own name",
+    [NODE_PULSES] = "Stream/pulses",
+    [NODE_SKIP_FIRST] = "Stream/skip",
+    [NODE_TAKE_FIRST] = "Stream/take",
+    [NODE_DISTINCT] = "Stream/distinct",
+    [NODE_RISING] = "Bool/rising",
+    [NODE_DELAY] = "Stream/delay",
+    [NODE_DEBOUNCE] = "Stream/debounce",
+    [NODE_INTERVAL] = "Timer/interval",
+    [NODE_TIMEOUT] = "Timer/timeout",
+    [NODE_COALESCE] = "Stream/coalesce",
+    [NODE_BUFFER] = "Stream/buffer",
+    [NODE_BUFFER_ITEM] = "Stream/buffer's item",
+    [NODE_BUFFER_FULL] = "Stream/buffer's full",
+    [NODE_BUFFER_DROPPED] = "Stream/buffer's dropped",
+    [NODE_BUFFER_EXPIRED] = "Stream/buffer's expired",
+    [NODE_MEMORY_READ] = "Memory/read",
+    [NODE_MEMORY_WRITE] = "Memory/write",
+};
+
+typedef struct {
+    const char *label;
+    const char *function;
+} EffectNames;
+
+static const EffectNames EFFECT_NAMES[] = {
+    [EFFECT_INFO] = {"info", "Log/info"},        [EFFECT_WARN] = {"warn", "Log/warn"},
+    [EFFECT_ERROR] = {"error", "Log/error"},     [EFFECT_FAILED] = {"failed", "Test/assert"},
+    [EFFECT_FINISH] = {"finish", "Test/finish"},
+};
+
+bool node_is_late_operand(const Node *node, uint32_t position)
+{
+    switch (node->kind) {
+    case NODE_HOLD:
+    case NODE_PULSES:
+    case NODE_DELAY:
+    case NODE_DEBOUNCE:
+    case NODE_BUFFER:
+        return true;
+    case NODE_COALESCE:
+        return position == 0;
+    case NODE_WHILE:
+        return position == 0 || position % 2 == 1;
+    default:
+        return false;
+    }
+}
+
+bool node_is_in_body(const Node *node)
+{
+    return node->region != NULL && node->region->kind == REGION_BODY;
+}
+
+bool node_keeps(const Node *node)
+{
+    switch (node->kind) {
+    case NODE_THEN:
+    case NODE_WHEN:
+    case NODE_LATEST:
+    case NODE_FILTER:
+        return !node_is_in_body(node);
+    case NODE_WHILE:
+        return true;
+    case NODE_BUFFER:
+    case NODE_BUFFER_FULL:
+        return false;
+    default:
+        return node->kind >= NODE_PULSES && node->kind <= NODE_BUFFER_EXPIRED;
+    }
+}
+
+uint32_t node_arm_count(const Node *node)
+{
+    return node->operand_count / 2;
+}
+
+Node *node_arm_match(const Node *node, uint32_t arm)
+{
+    return node->operands[1 + 2 * arm];
+}
+
+Node *node_arm_result(const Node *node, uint32_t arm)
+{
+    return node->operands[2 + 2 * arm];
+}
+
+const char *node_name(const Node *node)
+{
+    if (node->kind == NODE_OPERATION) {
+        return operation_name(node->operation);
+    }
+    return node->kind == NODE_EFFECT ? EFFECT_NAMES[node->effect].function : NODE_NAMES[node->kind];
+}
+
+const char *effect_name(EffectKind kind)
+{
+    return EFFECT_NAMES[kind].label;
+}
