@@ -19,10 +19,13 @@ bool output_commit(OutputFile *file, Diagnostics *diagnostics);
 bool output_write_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics);
 bool folder_create(Arena *arena, const char *path, Diagnostics *diagnostics); // and its parents
 
+// The copy has the original's permissions.
+bool output_copy(Arena *arena, const char *path, const char *original, Diagnostics *diagnostics);
+
 // Leaves what was at the path as it was. Does nothing for NULL or after a commit.
 void output_discard(OutputFile *file);
 
-// A new folder under $TMPDIR, by its absolute path. Tools that cannot take odd paths run in one,
+// A new folder with a plain absolute path, under $TMPDIR if that has one. Outside tools run in it,
 // on files with plain names. NULL if it reported an error.
 const char *scratch_create(Arena *arena, Diagnostics *diagnostics);
 void scratch_remove(const char *path);

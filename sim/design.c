@@ -1,0 +1,77 @@
+#include "sim/design.h"
+
+static void add_signal(Arena *arena, FrameLayout *layout, Signal signal)
+{
+    signal.offset = layout->word_count;
+    layout->word_count += words_for(signal.type->width);
+    VECTOR_PUSH(arena, &layout->signals, signal);
+}
+
+static void add_ports(Arena *arena, FrameLayout *layout, const PortList *ports)
+{
+    for (size_t index = 0; index < ports->count; index++) {
+        const Port *port = &ports->items[index];
+        add_signal(arena, layout, (Signal){port->name, port->type, port->span, 0});
+    }
+}
+
+static void watch_register(Design *design, const Register *watched)
+{
+    Arena *arena = design->arena;
+    bool type_fits = watched->type != NULL && watched->type->width == watched->width;
+    Probe probe = {
+        .kind = PROBE_SLOT,
+        .name = watched->name != NULL ? watched->name : watched->slot->path,
+        .type = type_fits ? watched->type : type_bits(arena, watched->width, false),
+        .span = watched->span,
+        .slot = watched->slot,
+        .low = watched->slot_low,
+    };
+    VECTOR_PUSH(arena, &design->options.probes, probe);
+    VECTOR_PUSH(arena, &design->netlist->probes,
+                (NetPort){probe.name, probe.type, probe.span, watched->output});
+}
+
+// Probes that are added after optimization cannot keep anything alive.
+static void watch_registers(Design *design)
+{
+    const Netlist *netlist = design_netlist(design);
+
+    // The list's storage is the caller's; with no room left, the first push copies it.
+    design->options.probes.capacity = design->options.probes.count;
+    for (size_t index = 0; index < netlist->registers.count; index++) {
+        if (netlist->registers.items[index].slot != NULL) {
+            watch_register(design, &netlist->registers.items[index]);
+        }
+    }
+}
+
+Design *design_create(Arena *arena, const Graph *graph, const StateTable *state,
+                      const DesignOptions *options)
+{
+    Design *design = ARENA_NEW(arena, Design);
+    design->arena = arena;
+    design->graph = graph;
+    design->state = state != NULL ? state : state_table_build(arena, graph);
+    design->options = options->netlist;
+    if (options->watches_registers) {
+        watch_registers(design);
+    }
+    add_ports(arena, &design->inputs, &graph->inputs);
+    design->observed.word_count = FRAME_TICK_WORD + 1;
+    add_ports(arena, &design->observed, &graph->outputs);
+    for (size_t index = 0; index < design->options.probes.count; index++) {
+        const Probe *probe = &design->options.probes.items[index];
+        add_signal(arena, &design->observed, (Signal){probe->name, probe->type, probe->span, 0});
+    }
+    return design;
+}
+
+const Netlist *design_netlist(Design *design)
+{
+    if (design->netlist == NULL) {
+        design->netlist =
+            netlist_build(design->arena, design->graph, design->state, &design->options);
+    }
+    return design->netlist;
+}
