@@ -1,80 +1,10 @@
 #include "sim/rtl/model.h"
 
 #include "compiler/verilog/verilog.h"
+#include "sim/rtl/wiring.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-enum {
-    WORD_BITS = 64
-};
-
-size_t model_input_words(const Design *design)
-{
-    return design->inputs.word_count > 0 ? design->inputs.word_count : 1;
-}
-
-static const char *name_at(const TextList *names, size_t index)
-{
-    return index < names->count ? names->items[index] : NULL;
-}
-
-static const char *frame_part(Arena *arena, const Signal *signal)
-{
-    return arena_format(arena, "[%zu +: %u]", signal->offset * WORD_BITS, signal->type->width);
-}
-
-static const char *bit_count(Arena *arena, size_t words)
-{
-    return arena_format(arena, "%zu", words * WORD_BITS);
-}
-
-// A port's name is written escaped, which also suits one that is no plain identifier.
-static void connect(TextBuffer *connections, const char *port, const char *signal)
-{
-    if (port != NULL) {
-        text_format(connections, "%s\n        .\\%s (%s)", connections->length > 0 ? "," : "", port,
-                    signal);
-    }
-}
-
-static const char *wrapper_text(Arena *arena, const Design *design, const RtlSetup *setup)
-{
-    TextBuffer wires = {.arena = arena};
-    TextBuffer connections = {.arena = arena};
-    TextBuffer samples = {.arena = arena};
-    connect(&connections, setup->clock, "clock");
-    for (size_t i = 0; i < design->inputs.signals.count; i++) {
-        const char *part = frame_part(arena, &design->inputs.signals.items[i]);
-        connect(&connections, name_at(&setup->inputs, i), arena_format(arena, "stimulus%s", part));
-    }
-    size_t output_count = design->graph->outputs.count;
-    for (size_t i = 0; i < design->observed.signals.count; i++) {
-        const Signal *signal = &design->observed.signals.items[i];
-        const char *part = frame_part(arena, signal);
-        if (i < output_count && name_at(&setup->outputs, i) != NULL) {
-            const char *wire = arena_format(arena, "output_%zu", i);
-            text_format(&wires, "    wire [%u:0] %s;\n", signal->type->width - 1, wire);
-            connect(&connections, setup->outputs.items[i], wire);
-            text_format(&samples, "        observed%s = %s;\n", part, wire);
-        } else if (i >= output_count && name_at(&setup->probes, i - output_count) != NULL) {
-            text_format(&samples, "        observed%s = subject.%s;\n", part,
-                        setup->probes.items[i - output_count]);
-        }
-    }
-    TemplateField fields[] = {
-        {"INPUT_BITS", bit_count(arena, model_input_words(design))},
-        {"OBSERVED_BITS", bit_count(arena, design->observed.word_count)},
-        {"TOP", setup->top},
-        {"WIRES", text_of(&wires)},
-        {"CONNECTIONS", text_of(&connections)},
-        {"SAMPLES", text_of(&samples)},
-        {"STOP", setup->stop != NULL ? arena_format(arena, "subject.%s", setup->stop) : "1'b0"},
-    };
-    TextBuffer text = {.arena = arena};
-    template_fill(&text, "simulation/wrapper.v", fields, COUNT_OF(fields));
-    return text_of(&text);
-}
 
 static bool add_file(Model *model, const char *name, const char *text)
 {
@@ -120,8 +50,7 @@ static bool add_files(Model *model)
             return false;
         }
     }
-    return add_file(model, "boon_wrapper.v",
-                    wrapper_text(model->workshop->arena, model->design, setup));
+    return add_file(model, "boon_wrapper.v", wrapper_text(model->design, setup));
 }
 
 static const char *const *command_of(Arena *arena, const char *const *words, const TextList *files)
@@ -146,8 +75,8 @@ static bool icarus_build(const Model *model)
 {
     Arena *arena = model->workshop->arena;
     TemplateField fields[] = {
-        {"INPUT_BITS", bit_count(arena, model_input_words(model->design))},
-        {"OBSERVED_BITS", bit_count(arena, model->design->observed.word_count)},
+        {"INPUT_BITS", frame_bits(arena, &model->design->inputs)},
+        {"OBSERVED_BITS", frame_bits(arena, &model->design->observed)},
         {"WARM_UP", arena_format(arena, "%" PRIu64, model->setup->warm_up_clocks)},
     };
     const char *const *words = WORDS("iverilog", "-g2005", "-I", WORKSHOP_ORIGIN, "-s",

@@ -20,9 +20,6 @@ typedef struct {
 const char *const *model_build(const Workshop *workshop, const Design *design,
                                const RtlSetup *setup);
 
-// A frame is never empty in the Verilog.
-size_t model_input_words(const Design *design);
-
 // The first words of a command, then each of the files.
 const char *const *model_command(const Model *model, const char *const *first_words);
 

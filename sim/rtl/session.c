@@ -5,6 +5,7 @@
 // to that many ticks that may differ from the one before; then `done TICKS STOPPED`. Each answer
 // starts with the byte 0xFF, which no UTF-8 text has, and all else is what the Verilog printed.
 #include "sim/rtl/model.h"
+#include "sim/rtl/wiring.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,7 +67,7 @@ static void queue_inputs(Exchange *exchange)
     size_t word_count = session->design->inputs.word_count;
     uint64_t frame_count = stretch->inputs_vary ? stretch->tick_count : 1;
     while (exchange->frames_queued < frame_count && session->outgoing.length < CHUNK_BYTES) {
-        for (size_t word = model_input_words(session->design); word-- > 0;) {
+        for (size_t word = frame_words(&session->design->inputs); word-- > 0;) {
             size_t at = exchange->frames_queued * word_count + word;
             text_format(&session->outgoing, "%016" PRIx64,
                         word_count > 0 ? stretch->inputs[at] : 0);

@@ -1,0 +1,246 @@
+// States a claim as a Verilog module with one output that must stay low, and has Yosys turn that
+// into a circuit for the search.
+#include "sim/verify/prove.h"
+
+#include "compiler/verilog/verilog.h"
+#include "sim/rtl/wiring.h"
+#include "sim/verify/against_ports.h"
+#include "sim/verify/prove_search.h"
+
+#include <string.h>
+
+enum {
+    MOST_REGISTERS_NAMED = 5,
+    LONGEST_SEARCH_SECONDS = 1 << 30,
+};
+
+typedef struct {
+    Design *design;
+    const VerilogModule *module;
+    const Counterpart *counterpart; // NULL for assertions
+    const char *text;               // of the module boon_claim
+} Claim;
+
+// What Yosys cannot take is a fault of the user's file, if there is one.
+static void report_rejection(const Workshop *workshop, const Claim *claim, const char *log)
+{
+    const char *error = strstr(log, "ERROR: ");
+    const char *line = error != NULL ? error : log;
+    while (line > log && line[-1] != '\n') {
+        line--;
+    }
+    Location location = {.path = claim->counterpart->source->path};
+    if (strstr(line, "Assertion failed") != NULL) {
+        Diagnostic *failure = report_error_at(
+            workshop->diagnostics, location,
+            "a proof needs all state to change at the rising edge of the one clock");
+        diagnostic_hint(failure,
+                        "`%s` has a latch, another clock or edge, or uses the clock as data",
+                        claim->counterpart->top);
+        return;
+    }
+    report_error_at(workshop->diagnostics, location, "Yosys cannot take this for a proof: %.*s",
+                    (int)strcspn(line, "\n"), line);
+}
+
+static bool run_yosys(const Workshop *workshop, const Claim *claim)
+{
+    ToolCommand command = workshop_command(workshop, WORDS("yosys", "-q", "circuit.ys"));
+    if (claim->counterpart == NULL) {
+        return tool_run(workshop->arena, &command, workshop->diagnostics);
+    }
+    Process process;
+    if (!process_start(workshop->arena, &command, &process, workshop->diagnostics)) {
+        return false;
+    }
+    if (process_wait(&process) == 0) {
+        return true;
+    }
+    const char *log = workshop_read(workshop, WORKSHOP_LOG);
+    if (log != NULL) {
+        report_rejection(workshop, claim, log);
+    }
+    return false;
+}
+
+static bool make_circuits(const Workshop *workshop, const Claim *claim)
+{
+    const Counterpart *counterpart = claim->counterpart;
+    if (counterpart != NULL &&
+        !(workshop_write(workshop, COUNTERPART_FILE, counterpart->source->text) &&
+          workshop_link(workshop, WORKSHOP_ORIGIN,
+                        path_folder(workshop->arena, counterpart->source->path)))) {
+        return false;
+    }
+    TemplateField fields[] = {
+        {"TOP", claim->module->name},
+        {"COUNTERPART", counterpart != NULL ? COUNTERPART_FILE : ""},
+        {"ORIGIN", WORKSHOP_ORIGIN},
+    };
+    return workshop_write(workshop, "design.v", claim->module->text) &&
+           workshop_write(workshop, "claim.v", claim->text) &&
+           workshop_fill(workshop, "circuit.ys", "proof/circuit.ys", fields, COUNT_OF(fields)) &&
+           run_yosys(workshop, claim);
+}
+
+// The map has a line `init COLUMN BIT NAME` for each bit of a register with no power-on value.
+static const char *describe_undefined(Arena *arena, const char *map)
+{
+    static const char PREFIX[] = " counterpart.";
+    TextBuffer names = {.arena = arena};
+    size_t count = 0;
+    for (const char *at = strstr(map, "\ninit "); at != NULL; at = strstr(at + 1, "\ninit ")) {
+        const char *line = arena_copy(arena, at + 1, strcspn(at + 1, "\n"));
+        const char *name = strstr(line, PREFIX);
+        if (name == NULL) {
+            continue;
+        }
+        name += strlen(PREFIX);
+        const char *quoted = arena_format(arena, "`%.*s`", (int)strcspn(name, "["), name);
+        if (count <= MOST_REGISTERS_NAMED && strstr(text_of(&names), quoted) == NULL) {
+            text_format(&names, "%s%s", count > 0 ? ", " : "",
+                        count < MOST_REGISTERS_NAMED ? quoted : "and others");
+            count++;
+        }
+    }
+    return count > 0 ? arena_format(arena, "the power-on value of %s", text_of(&names))
+                     : "each x, undriven wire and read out of range";
+}
+
+static bool have_same_header(const char *left, const char *right)
+{
+    return strncmp(left, right, strcspn(left, "\n") + 1) == 0;
+}
+
+// First with zeros for what is undefined, since only then can a simulator replay a counterexample.
+static Proof decide(const Workshop *workshop, const Claim *claim, uint64_t seconds)
+{
+    time_t deadline =
+        time(NULL) + (time_t)(seconds < LONGEST_SEARCH_SECONDS ? seconds : LONGEST_SEARCH_SECONDS);
+    Proof proof = proof_search(workshop, claim->design, "zero", deadline);
+    if (proof.verdict != PROOF_HOLDS) {
+        return proof;
+    }
+    const char *zero = workshop_read(workshop, "zero.aig");
+    const char *open = workshop_read(workshop, "free.aig");
+    const char *map = workshop_read(workshop, "free.map");
+    if (zero == NULL || open == NULL || map == NULL) {
+        return (Proof){.verdict = PROOF_BROKEN};
+    }
+    // Each undefined bit is one more input, and the header counts the inputs.
+    if (have_same_header(zero, open)) {
+        return proof;
+    }
+    proof = proof_search(workshop, claim->design, "free", deadline);
+    if (proof.verdict == PROOF_HOLDS || proof.verdict == PROOF_BROKEN) {
+        return proof;
+    }
+    return (Proof){.verdict = PROOF_CONDITIONAL,
+                   .undefined = describe_undefined(workshop->arena, map)};
+}
+
+static Proof prove(const Claim *claim, uint64_t seconds, Diagnostics *diagnostics)
+{
+    Workshop workshop;
+    Proof proof = {.verdict = PROOF_BROKEN};
+    if (workshop_open(&workshop, claim->design->arena, diagnostics) &&
+        make_circuits(&workshop, claim)) {
+        proof = decide(&workshop, claim, seconds);
+    }
+    workshop_close(&workshop);
+    return proof;
+}
+
+Proof prove_equal(Design *design, const Counterpart *counterpart, uint64_t seconds,
+                  Diagnostics *diagnostics)
+{
+    Arena *arena = design->arena;
+    const VerilogModule *module = verilog_write(arena, design_netlist(design), diagnostics);
+    if (module == NULL) {
+        return (Proof){.verdict = PROOF_BROKEN};
+    }
+    TextBuffer ours = connect_inputs(design, module->clock, &module->inputs);
+    TextBuffer theirs = connect_inputs(design, counterpart->clock, &counterpart->inputs);
+    TextBuffer differences = {.arena = arena};
+    for (size_t i = 0; i < module->outputs.count; i++) {
+        const char *our_part = frame_part(arena, "ours", &design->observed.signals.items[i]);
+        const char *their_part = frame_part(arena, "theirs", &design->observed.signals.items[i]);
+        connect_port(&ours, module->outputs.items[i], our_part);
+        connect_port(&theirs, counterpart->outputs.items[i], their_part);
+        text_format(&differences, ",\n        %s != %s", our_part, their_part);
+    }
+    TemplateField fields[] = {
+        {"INPUT_BITS", frame_bits(arena, &design->inputs)},
+        {"OBSERVED_BITS", frame_bits(arena, &design->observed)},
+        {"OUR_CONNECTIONS", text_of(&ours)},
+        {"THEIR_TOP", counterpart->top},
+        {"THEIR_CONNECTIONS", text_of(&theirs)},
+        {"DIFFERENCES", text_of(&differences)},
+    };
+    TextBuffer text = {.arena = arena};
+    template_fill(&text, "proof/miter.v", fields, COUNT_OF(fields));
+    return prove(&(Claim){design, module, counterpart, text_of(&text)}, seconds, diagnostics);
+}
+
+// The same hardware, whose outputs are whether each effect runs.
+static Netlist with_effects_as_outputs(Arena *arena, const Netlist *netlist)
+{
+    Netlist exposed = *netlist;
+    exposed.effects.count = 0;
+    exposed.outputs = (NetPortList){0};
+    for (size_t i = 0; i < netlist->effects.count; i++) {
+        const NetEffect *effect = &netlist->effects.items[i];
+        NetPort port = {arena_format(arena, "effect_%zu", i), &TYPE_OF_BOOL, effect->span,
+                        effect->enable};
+        VECTOR_PUSH(arena, &exposed.outputs, port);
+    }
+    return exposed;
+}
+
+static bool has_assertion(const Graph *graph)
+{
+    for (size_t i = 0; i < graph->effects.count; i++) {
+        if (graph->effects.items[i]->effect == EFFECT_FAILED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Proof prove_assertions(Design *design, uint64_t seconds, Diagnostics *diagnostics)
+{
+    Arena *arena = design->arena;
+    if (!has_assertion(design->graph)) {
+        Diagnostic *error = report_failure(
+            diagnostics, STATUS_FAILED, "there is nothing to prove: the design has no Test/assert");
+        diagnostic_hint(error, "add one, or name a module to compare with: --against REF.v");
+        return (Proof){.verdict = PROOF_BROKEN};
+    }
+    const Netlist *netlist = design_netlist(design);
+    Netlist exposed = with_effects_as_outputs(arena, netlist);
+    const VerilogModule *module = verilog_write(arena, &exposed, diagnostics);
+    if (module == NULL) {
+        return (Proof){.verdict = PROOF_BROKEN};
+    }
+    TextBuffer connections = connect_inputs(design, module->clock, &module->inputs);
+    TextBuffer failures = {.arena = arena};
+    TextBuffer finishes = {.arena = arena};
+    for (size_t i = 0; i < netlist->effects.count; i++) {
+        EffectKind kind = netlist->effects.items[i].kind;
+        const char *bit = arena_format(arena, "effects[%zu]", i);
+        connect_port(&connections, module->outputs.items[i], bit);
+        if (kind == EFFECT_FAILED || kind == EFFECT_FINISH) {
+            text_format(kind == EFFECT_FAILED ? &failures : &finishes, ", %s", bit);
+        }
+    }
+    TemplateField fields[] = {
+        {"INPUT_BITS", frame_bits(arena, &design->inputs)},
+        {"EFFECT_COUNT", arena_format(arena, "%zu", netlist->effects.count)},
+        {"OUR_CONNECTIONS", text_of(&connections)},
+        {"FAILURES", text_of(&failures)},
+        {"FINISHES", text_of(&finishes)},
+    };
+    TextBuffer text = {.arena = arena};
+    template_fill(&text, "proof/assertions.v", fields, COUNT_OF(fields));
+    return prove(&(Claim){design, module, NULL, text_of(&text)}, seconds, diagnostics);
+}

@@ -1,0 +1,12 @@
+// Has abc decide whether the one output of an and-inverter graph can ever be high.
+#pragma once
+
+#include "sim/rtl/workshop.h"
+#include "sim/verify/prove.h"
+
+#include <time.h>
+
+// Searches NAME.aig until the deadline. A counterexample is read with the help of NAME.map, as
+// frames of the design's inputs.
+Proof proof_search(const Workshop *workshop, const Design *design, const char *name,
+                   time_t deadline);
