@@ -85,6 +85,14 @@ bool option_duration(const Invocation *invocation, const char *name, uint64_t cl
     return false;
 }
 
+bool option_moment(const Invocation *invocation, const char *name, uint64_t clock_hz,
+                   uint64_t *tick)
+{
+    const char *text = option_text(invocation, name);
+    return text == NULL || parse_count(text, tick) ||
+           option_duration(invocation, name, clock_hz, tick);
+}
+
 bool options_exclude(const Invocation *invocation, const char *first, const char *second)
 {
     if (!option_given(invocation, first) || !option_given(invocation, second)) {
@@ -95,43 +103,59 @@ bool options_exclude(const Invocation *invocation, const char *first, const char
     return false;
 }
 
-static bool is_same_file(const struct stat *output, const char *path)
+bool paths_name_one_file(const char *first, const char *second)
 {
-    struct stat input;
-    return path != NULL && stat(path, &input) == 0 && input.st_dev == output->st_dev &&
-           input.st_ino == output->st_ino;
+    struct stat one;
+    struct stat other;
+    if (first == NULL || second == NULL) {
+        return false;
+    }
+    if (stat(first, &one) != 0 || stat(second, &other) != 0) {
+        return text_equal(first, second);
+    }
+    return S_ISREG(one.st_mode) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-static bool is_source_of(const Graph *graph, const struct stat *output)
+static bool is_source_of(const Graph *graph, const char *path)
 {
     const SourceFile *checked = graph->source;
     for (size_t index = 0; index < graph->nodes.count; index++) {
         const SourceFile *file = graph->nodes.items[index]->span.file;
         if (file != NULL && file != checked) {
             checked = file;
-            if (is_same_file(output, file->path)) {
+            if (paths_name_one_file(path, file->path)) {
                 return true;
             }
         }
     }
-    return is_same_file(output, graph->source->path);
+    return paths_name_one_file(path, graph->source->path);
 }
 
 bool invocation_may_write(const Invocation *invocation, const Graph *graph, const char *path)
 {
-    struct stat output;
-    if (path == NULL || stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
-        return true;
-    }
-    if (!is_same_file(&output, option_text(invocation, "--input")) &&
-        !is_same_file(&output, option_text(invocation, "--against")) &&
-        (graph == NULL || !is_source_of(graph, &output))) {
+    if (!paths_name_one_file(path, option_text(invocation, "--input")) &&
+        !paths_name_one_file(path, option_text(invocation, "--against")) &&
+        (graph == NULL || !is_source_of(graph, path))) {
         return true;
     }
     Diagnostic *error = report_failure(invocation->diagnostics, STATUS_USAGE,
                                        "writing %s would replace one of the input files", path);
     diagnostic_hint(error, "give the output another name");
     return false;
+}
+
+void invocation_note(Invocation *invocation, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(invocation->arena, format, arguments);
+    va_end(arguments);
+    if (invocation->report_style == REPORT_JSON) {
+        report_warning(invocation->diagnostics, "note", (Span){0}, "%s", message);
+        return;
+    }
+    invocation_flush(invocation);
+    fprintf(stderr, "note: %s\n", message);
 }
 
 void invocation_flush(Invocation *invocation)

@@ -72,12 +72,22 @@ bool option_number(const Invocation *invocation, const char *name, uint64_t *num
 bool option_duration(const Invocation *invocation, const char *name, uint64_t clock_hz,
                      uint64_t *ticks);
 
+// Likewise for either the number of a tick or a time.
+bool option_moment(const Invocation *invocation, const char *name, uint64_t clock_hz,
+                   uint64_t *tick);
+
 // False after reporting wrong usage if both options are given.
 bool options_exclude(const Invocation *invocation, const char *first, const char *second);
 
 // False after reporting wrong usage if writing `path` would replace a file that the command reads:
 // a source file of the graph, or the file of --input or --against. True for a NULL path.
 bool invocation_may_write(const Invocation *invocation, const Graph *graph, const char *path);
+
+// Whether both paths lead to one ordinary file, or would create the same. False if one is NULL.
+bool paths_name_one_file(const char *first, const char *second);
+
+// Tells the user, on standard error, something that is no fault.
+void invocation_note(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // Prints the diagnostics so far, in the style that was asked for.
 void invocation_flush(Invocation *invocation);

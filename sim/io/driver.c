@@ -1,5 +1,15 @@
 #include "sim/io/driver.h"
 
+static bool record_wave(void *wave, const Stretch *stretch, const Progress *progress)
+{
+    return wave_record(wave, stretch, progress);
+}
+
+Observer wave_observer(Wave *wave, const WaveOptions *options)
+{
+    return (Observer){record_wave, wave, options->first_tick, options->last_tick};
+}
+
 Driver driver_create(Arena *arena, const Design *design, Engine *engine, Stimulus *stimulus)
 {
     size_t words = design->observed.word_count;

@@ -3,6 +3,7 @@
 
 #include "sim/engine.h"
 #include "sim/io/stimulus.h"
+#include "sim/wave/wave.h"
 
 // Sees each stretch that was recorded, in order. Frame 0 of a stretch is that of its first tick.
 typedef struct {
@@ -15,6 +16,9 @@ typedef struct {
 } Observer;
 
 typedef VECTOR(Observer) ObserverList;
+
+// Records the wave's window.
+Observer wave_observer(Wave *wave, const WaveOptions *options);
 
 typedef struct {
     const Design *design;

@@ -2,7 +2,10 @@
 
 #include "sim/io/value_text.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
 
 enum {
     PENDING_LIMIT = 64 * 1024
@@ -17,7 +20,11 @@ typedef struct {
 
 static void print_effect(void *stream, uint64_t tick, EffectKind kind, const char *text)
 {
-    fprintf(stream, "%" PRIu64 " %s: %s\n", tick, effect_name(kind), text);
+    // A sink cannot stop its engine. Once the reader has gone, as `head` does, end as on a hangup.
+    if (fprintf(stream, "%" PRIu64 " %s: %s\n", tick, effect_name(kind), text) < 0 &&
+        errno == EPIPE) {
+        kill(getpid(), SIGHUP);
+    }
 }
 
 EffectSink effect_printer(FILE *stream)
