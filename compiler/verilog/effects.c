@@ -172,6 +172,8 @@ static void put_variants(Printer *printer, const Type *type, uint32_t low)
     Writer *writer = printer->writer;
     if (type->count == 1) {
         put_variant(printer, &type->variants[0], low);
+    }
+    if (type->count <= 1) {
         return;
     }
     flush(printer);

@@ -12,7 +12,7 @@
 
 // The precompiled header serves only compilations with the same flags.
 #define COMPILER                                                                                   \
-    "c++", "-O1", "-w", "-pipe", "-pthread", "-fcf-protection=none", "-Iinclude", "-Iinclude/vltstd"
+    "g++", "-O1", "-w", "-pipe", "-pthread", "-fcf-protection=none", "-Iinclude", "-Iinclude/vltstd"
 
 #define VERILATOR                                                                                  \
     "verilator", "--cc", VERILATOR_READING, "--top-module", "boon_wrapper", "--prefix", "Vmodel",  \
@@ -44,7 +44,7 @@ static bool make_runtime_part(const Workshop *workshop, const char *versions, co
 
 static bool make_runtime(const Workshop *workshop, const char *version)
 {
-    const char *compiler = workshop_ask(workshop, WORDS("c++", "--version"));
+    const char *compiler = workshop_ask(workshop, WORDS("g++", "--version"));
     const char *root =
         compiler ? workshop_ask(workshop, WORDS("verilator", "--getenv", "VERILATOR_ROOT")) : NULL;
     if (root == NULL) {

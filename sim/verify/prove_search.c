@@ -17,9 +17,8 @@ typedef struct {
     const char *proved; // what abc prints for an unbounded proof; NULL if it cannot give one
 } Method;
 
-// abc's sequential commands refuse a circuit with no registers, hence `addflop`.
 static const Method METHODS[] = {
-    {"scorr; dc2; dfraig; addflop; strash; pdr", "Property proved."},
+    {"scorr; dc2; dfraig; pdr", "Property proved."},
     {"bmc3 -F 100000", NULL},
 };
 
@@ -45,8 +44,8 @@ static bool start(Search *search, size_t method)
 {
     const Workshop *workshop = search->workshop;
     const char *script =
-        arena_format(workshop->arena, "read_aiger %s.aig; addflop; strash; %s; write_cex -a %s",
-                     search->name, METHODS[method].commands, file_of(search, method, "cex"));
+        arena_format(workshop->arena, "read_aiger %s.aig; %s; write_cex -a %s", search->name,
+                     METHODS[method].commands, file_of(search, method, "cex"));
     const char *words[] = {"yosys-abc", "-s", "-c", script, NULL};
     ToolCommand *command = &search->commands[method];
     *command = workshop_command(workshop, arena_copy(workshop->arena, words, sizeof(words)));
