@@ -35,7 +35,7 @@ bool is_name_token(const Token *token)
 
 bool is_next_operator(const Parser *parser, Operator operator)
 {
-    return is_next(parser, TOKEN_OPERATOR) && peek_token(parser, 0)->operator == operator;
+    return is_next(parser, TOKEN_OPERATOR) && peek_token(parser, 0)->operator== operator;
 }
 
 bool accept_token(Parser *parser, TokenKind kind)

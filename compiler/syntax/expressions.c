@@ -41,9 +41,9 @@ const Expression *adopt(Parser *parser, Expression *whole, const Expression *par
         whole->span.start = part->span.start;
     }
     if (part->height >= TREE_HEIGHT_LIMIT) {
-        Diagnostic *error =
-            syntax_error(parser, whole->focus,
-                         "this chain of operations is longer than the limit of %d", TREE_HEIGHT_LIMIT);
+        Diagnostic *error = syntax_error(parser, whole->focus,
+                                         "this chain of operations is longer than the limit of %d",
+                                         TREE_HEIGHT_LIMIT);
         diagnostic_hint(error, "give a part of it a name of its own");
     } else if (part->height >= whole->height) {
         whole->height = part->height + 1;
@@ -132,7 +132,7 @@ const Expression *parse_unary(Parser *parser)
     while (position > first && !parser->is_lost) {
         const Token *token = &parser->tokens[--position];
         Expression *unary = new_expression(parser, EXPRESSION_UNARY, token_span(parser, token));
-        unary->operator = token->operator == OPERATOR_SUBTRACT ? OPERATOR_NEGATE : OPERATOR_INVERT;
+        unary->operator= token->operator== OPERATOR_SUBTRACT ? OPERATOR_NEGATE : OPERATOR_INVERT;
         unary->input = adopt(parser, unary, operand);
         operand = finish_expression(parser, unary);
     }
@@ -172,7 +172,7 @@ static const Expression *parse_operations(Parser *parser, const Expression *left
         Precedence precedence = next_precedence(parser);
         const Token *token = take_token(parser);
         Expression *binary = new_expression(parser, EXPRESSION_BINARY, token_span(parser, token));
-        binary->operator = token->operator;
+        binary->operator= token->operator;
         binary->input = adopt(parser, binary, left);
         binary->right =
             adopt(parser, binary, parse_operations(parser, parse_unary(parser), precedence));

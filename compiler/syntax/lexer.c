@@ -281,7 +281,7 @@ static void scan_symbol(Lexer *lexer, Token *token)
     for (size_t i = 0; i < COUNT_OF(SYMBOLS); i++) {
         if (is_at(lexer, SYMBOLS[i].spelling)) {
             token->kind = SYMBOLS[i].kind;
-            token->operator = SYMBOLS[i].operator;
+            token->operator= SYMBOLS[i].operator;
             lexer->position += (uint32_t)strlen(SYMBOLS[i].spelling);
             return;
         }

@@ -39,7 +39,8 @@ static void read_digits(Parser *parser, Span span, const char *digits, uint32_t 
     size_t count = strspn(digits, digits_of_base(base));
     char stray = digits[count];
     if (stray != '\0') {
-        Diagnostic *error = syntax_error(parser, span, "`%c` is not a digit in base %u", stray, base);
+        Diagnostic *error =
+            syntax_error(parser, span, "`%c` is not a digit in base %u", stray, base);
         if (base == 10 && (stray == 'e' || stray == 'E')) {
             diagnostic_hint(error, "write all the digits, as in `12_000_000`");
         } else if (base != 10 && strchr("xXzZ", stray) != NULL) {

@@ -92,7 +92,7 @@ static bool is_next_calculation(const Parser *parser)
     const Token *first = peek_token(parser, 1);
     const Token *second = peek_token(parser, 2);
     if (second->kind == TOKEN_OPERATOR) {
-        return second->operator != OPERATOR_OR;
+        return second->operator!= OPERATOR_OR;
     }
     return first->kind == TOKEN_OPEN_PARENTHESIS || second->kind == TOKEN_PIPE ||
            ((first->kind == TOKEN_NUMBER || first->kind == TOKEN_TEXT) &&

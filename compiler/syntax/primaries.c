@@ -10,9 +10,9 @@ const Expression *parse_size(Parser *parser, const Token *keyword)
 {
     if (is_next(parser, TOKEN_OPEN_BRACE)) {
         // Older Boon wrote the size first between the braces.
-        Diagnostic *error = syntax_error(parser, token_span(parser, keyword),
-                                         "`%s` takes its size in square brackets",
-                                         token_text(parser, keyword));
+        Diagnostic *error =
+            syntax_error(parser, token_span(parser, keyword),
+                         "`%s` takes its size in square brackets", token_text(parser, keyword));
         diagnostic_hint(error, "write `%s`",
                         keyword->kind == TOKEN_BITS ? "BITS[8] { 10u0 }" : "MEMORY[16] { 0 }");
     }
@@ -144,7 +144,8 @@ static void report_missing_expression(Parser *parser)
         const char *keyword = token_text(parser, token);
         diagnostic_hint(syntax_error(parser, token_span(parser, token),
                                      "`%s` needs a value piped into it", keyword),
-                        "write `value |> %s%s { ... }`", keyword, kind == TOKEN_HOLD ? " name" : "");
+                        "write `value |> %s%s { ... }`", keyword,
+                        kind == TOKEN_HOLD ? " name" : "");
         return;
     }
     Diagnostic *error = unexpected_token(parser, "an expression");
@@ -232,8 +233,9 @@ static Expression *parse_hold(Parser *parser)
         diagnostic_hint(syntax_error(parser, hold->focus, "this `HOLD` has no name"),
                         "name the register's current value: `0 |> HOLD count { ... }`");
     }
-    hold->name =
-        accept_token(parser, TOKEN_ANYTHING) ? "__" : expect_name(parser, "the register's name").text;
+    hold->name = accept_token(parser, TOKEN_ANYTHING)
+                     ? "__"
+                     : expect_name(parser, "the register's name").text;
     parse_block_items(parser, hold);
     return hold;
 }
