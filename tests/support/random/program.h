@@ -1,0 +1,51 @@
+// Random well-typed programs, kept as trees of text so that a failing one can be cut down.
+#pragma once
+
+#include "compiler/base/text.h"
+#include "compiler/base/vector.h"
+
+#include <stdint.h>
+
+typedef struct Shape Shape;
+typedef struct Piece Piece;
+typedef VECTOR(Piece *) PieceList;
+
+struct Piece {
+    const char *text; // of a leaf; NULL if it has parts
+    PieceList parts;
+    bool is_optional; // the program may well compile without it
+
+    // For an expression.
+    const Shape *shape;
+    bool is_live;     // certainly no part of it is a constant
+    bool is_complete; // certainly its type has every tag that its shape has
+
+    // How it has been cut down.
+    bool is_removed;
+    Piece *substitute;
+};
+
+typedef struct {
+    const char *name;
+    const Shape *shape;
+} ProgramInput;
+
+typedef struct {
+    Arena *arena;
+    VECTOR(ProgramInput) inputs;
+    const char *reset; // the input to give to --reset, or NULL
+    Piece *result;
+} Program;
+
+// A top with `section_count` independent designs side by side, so that one build of a slow engine
+// serves many. Only a program of one section has effects that end the run.
+Program *program_generate(Arena *arena, uint64_t seed, uint32_t section_count);
+
+// Every input is listed, so that one stimulus fits however the program is cut down.
+const char *program_text(Arena *arena, const Program *program);
+
+// The same without the inputs that it does not mention.
+const char *program_short_text(Arena *arena, const Program *program);
+
+// Cuts the program down for as long as `still_fails` says so of it.
+void program_shrink(Program *program, bool (*still_fails)(void *context), void *context);
