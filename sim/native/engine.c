@@ -95,12 +95,11 @@ static void step(Run *run)
     Machine *machine = &native->machine;
     size_t position = run->stretch->records ? run->progress.frame_count : 0;
     uint64_t *frame = run->stretch->frames + position * native->design->observed.word_count;
-    uint64_t *next = machine->other_state;
+
     frame[FRAME_TICK_WORD] = next_tick(run);
-    bool wrote = native->tiers.library.step(machine->state, next, machine->memories,
+    bool wrote = native->tiers.library.step(machine->state, machine->other_state, machine->memories,
                                             next_inputs(run), frame, native->work);
-    machine->other_state = machine->state;
-    machine->state = next;
+    machine_advance(machine);
 
     uint64_t idle = wrote ? 0 : machine_idle_ticks(machine, native->work);
     bool has_effects = native->work[REPORT_HAS_EFFECTS];
@@ -183,7 +182,9 @@ static Progress run_stretch(Engine *engine, const Stretch *stretch)
     run.input_stride = stretch->inputs_vary ? native->design->inputs.word_count : 0;
     for (;;) {
         if (!native->tiers.is_final && ++native->unchecked_steps == TICKS_BETWEEN_TIER_CHECKS) {
-            tiers_note_ticks(&native->tiers, native->unchecked_steps, next_inputs(&run));
+            Sample sample = {&native->machine, next_inputs(&run), run.input_stride,
+                             stretch->tick_count - run.progress.tick_count};
+            tiers_note_ticks(&native->tiers, native->unchecked_steps, &sample);
             native->unchecked_steps = 0;
         }
         step(&run);

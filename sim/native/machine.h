@@ -16,6 +16,14 @@ Machine machine_create(Arena *arena, const Layout *layout);
 void machine_copy(const Machine *to, const Machine *from);
 size_t machine_bytes(const Machine *machine);
 
+// Makes the state that a step has stored the current one.
+static inline void machine_advance(Machine *machine)
+{
+    uint64_t *next = machine->other_state;
+    machine->other_state = machine->state;
+    machine->state = next;
+}
+
 // Word `index` of a memory's cells, counted through them all.
 uint64_t machine_read(const Machine *machine, size_t memory, size_t index);
 void machine_write(const Machine *machine, size_t memory, size_t index, uint64_t value);

@@ -1,7 +1,6 @@
 #include "sim/native/tiers.h"
 
 #include "sim/host/cache.h"
-#include "sim/native/speed/optimize.h"
 
 #include <stdlib.h>
 
@@ -31,12 +30,11 @@ static CompilerCommand optimizing_compiler(const Tiers *tiers)
     return is_tcc ? (CompilerCommand){0} : compiler;
 }
 
-static bool start_optimized(Tiers *tiers, const CompilerCommand *compiler, const uint64_t *inputs,
+static bool start_optimized(Tiers *tiers, const CompilerCommand *compiler, const Sample *sample,
                             Diagnostics *diagnostics)
 {
     Arena *passing = arena_create();
-    const char *burst =
-        is_large(tiers) ? "" : optimized_burst(passing, tiers->program, tiers->machine, inputs);
+    const char *burst = is_large(tiers) ? "" : optimized_burst(passing, tiers->program, sample);
     const char *source = arena_format(passing, "%s%s", tiers->step.text, burst);
     bool has_started = build_start(&tiers->build, compiler, source, diagnostics);
     arena_destroy(passing);
@@ -96,7 +94,8 @@ static bool open_optimized(Tiers *tiers, const Design *design)
         return report_no_compiler(tiers);
     }
     const uint64_t *zeros = ARENA_ARRAY(tiers->arena, uint64_t, design->inputs.word_count);
-    return start_optimized(tiers, &compiler, zeros, tiers->diagnostics) &&
+    return start_optimized(tiers, &compiler, &(Sample){tiers->machine, zeros, 0, 1},
+                           tiers->diagnostics) &&
            adopt(tiers, build_finish(&tiers->build, NULL, tiers->diagnostics));
 }
 
@@ -123,7 +122,7 @@ bool tiers_open(Tiers *tiers, const Design *design, uint64_t expected_ticks)
     return false;
 }
 
-void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const uint64_t *inputs)
+void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Sample *sample)
 {
     tiers->ticks_run += ticks;
     if (!is_long(tiers, tiers->ticks_run) ||
@@ -136,7 +135,7 @@ void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const uint64_t *inputs)
         const char *path = library_cache_path(tiers->arena, &compiler, tiers->step.text);
         adopt(tiers, build_finish(&tiers->build, path, &failure));
     } else if (compiler.count > 0 && !load_cached(tiers, &compiler)) {
-        start_optimized(tiers, &compiler, inputs, &failure);
+        start_optimized(tiers, &compiler, sample, &failure);
     }
     tiers->is_final = !tiers->build.folder;
     if (failure.error_count > 0) {

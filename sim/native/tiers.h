@@ -6,7 +6,7 @@
 #pragma once
 
 #include "sim/native/build.h"
-#include "sim/native/machine.h"
+#include "sim/native/speed/optimize.h"
 #include "sim/native/text/step.h"
 
 typedef struct {
@@ -26,6 +26,6 @@ typedef struct {
 bool tiers_open(Tiers *tiers, const Design *design, uint64_t expected_ticks);
 
 // Call it between ticks, every so many, until the build `is_final`. May change the library.
-void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const uint64_t *inputs);
+void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Sample *sample);
 
 void tiers_close(Tiers *tiers);

@@ -1,7 +1,6 @@
 #include "sim/native/speed/optimize.h"
 
 #include "sim/native/text/burst.h"
-#include "sim/native/words/rewrite.h"
 
 static bool is_for_watchers(const Word *word, const Layout *layout)
 {
@@ -23,10 +22,12 @@ static const WordProgram *drop_watching(Arena *arena, const WordProgram *program
     return rewrite.to;
 }
 
-const char *optimized_burst(Arena *arena, const WordProgram *program, const Machine *machine,
-                            const uint64_t *inputs)
+const char *optimized_burst(Arena *arena, const WordProgram *program, const Sample *sample)
 {
-    (void)inputs;
-    program = drop_watching(arena, program, machine->layout);
-    return burst_source(arena, program, machine->layout, NULL);
+    const Layout *layout = sample->machine->layout;
+    program = drop_watching(arena, program, layout);
+    program = tabulate_linear_logic(arena, program);
+    program = tabulate_narrow_logic(arena, program);
+    SampledProgram sampled = use_lanes(arena, sample_habits(arena, program, sample), layout);
+    return burst_source(arena, sampled.program, layout, sampled.habits);
 }

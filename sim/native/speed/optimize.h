@@ -1,10 +1,7 @@
 // Turns a design's word program into the fastest C that we know for ticks that nobody watches.
 #pragma once
 
-#include "sim/native/machine.h"
-#include "sim/native/words/words.h"
+#include "sim/native/speed/passes.h"
 
-// The text of the burst function. The machine and the inputs are only a sample of the design at
-// work: the function is right for any.
-const char *optimized_burst(Arena *arena, const WordProgram *program, const Machine *machine,
-                            const uint64_t *inputs);
+// The text of the burst function. It is tuned to the sample, and right for any state and inputs.
+const char *optimized_burst(Arena *arena, const WordProgram *program, const Sample *sample);

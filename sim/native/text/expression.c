@@ -221,9 +221,7 @@ static const char *select_expression(const Writer *writer, const Word *word)
     const char *condition = word_text(writer, word->operands[0]);
     const char *if_zero = word_text_as(writer, word->operands[1], type);
     const char *if_one = word_text_as(writer, word->operands[2], type);
-    if (word->lanes > 0) {
-        return FORMAT("%s ^ ((%s ^ %s) & %s)", if_zero, if_zero, if_one, condition);
-    }
+
     return FORMAT(writer->has_variables ? "EITHER(%s) ? %s : %s" : "%s ? %s : %s", condition,
                   if_one, if_zero);
 }

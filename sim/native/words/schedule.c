@@ -16,8 +16,6 @@ enum {
 // What is assumed of a selector that was not sampled.
 static const float USUAL_SURPRISES = 0.06F;
 
-typedef VECTOR(WordId) WordList;
-
 typedef struct Block {
     struct Block *parent;
     uint32_t depth;
@@ -225,22 +223,37 @@ static float place_block(Scheduler *scheduler, Block *block)
     return cost;
 }
 
+static float place_program(Scheduler *scheduler)
+{
+    const WordProgram *program = scheduler->program;
+    WordId first_store = scheduler->options->first_store;
+    scheduler->unplaced_readers = word_use_counts(scheduler->arena, program);
+    scheduler->homes = ARENA_ARRAY(scheduler->arena, Block *, program->words.count);
+    Block *top = ARENA_NEW(scheduler->arena, Block);
+    for (WordId id = 0; id < program->words.count; id++) {
+        if (word_at(program, id)->operation == WORD_STORE && id != first_store) {
+            note_read(scheduler, id, top);
+        }
+    }
+    float cost = place_block(scheduler, top);
+    if (first_store != NO_WORD) {
+        note_read(scheduler, first_store, top);
+        cost += place_block(scheduler, top);
+    }
+    return cost;
+}
+
+float schedule_cost(Arena *arena, const WordProgram *program, const Habit *habits)
+{
+    ScheduleOptions options = {SIZE_MAX, NO_WORD, habits};
+    return place_program(&(Scheduler){arena, program, .options = &options});
+}
+
 StatementList schedule_words(Arena *arena, const WordProgram *program,
                              const ScheduleOptions *options)
 {
-    Scheduler scheduler = {arena, program, options, word_use_counts(arena, program),
-                           .homes = ARENA_ARRAY(arena, Block *, program->words.count)};
-    Block top = {0};
-    for (WordId id = 0; id < program->words.count; id++) {
-        if (word_at(program, id)->operation == WORD_STORE && id != options->first_store) {
-            note_read(&scheduler, id, &top);
-        }
-    }
-    place_block(&scheduler, &top);
-    if (options->first_store != NO_WORD) {
-        note_read(&scheduler, options->first_store, &top);
-        place_block(&scheduler, &top);
-    }
+    Scheduler scheduler = {arena, program, .options = options};
+    place_program(&scheduler);
     StatementList statements = {0};
     for (size_t i = scheduler.reversed.count; i-- > 0;) {
         Statement statement = scheduler.reversed.items[i];

@@ -44,6 +44,9 @@ typedef struct {
     const Habit *habits;   // by word, or NULL; one with no shares is unknown
 } ScheduleOptions;
 
+// What a tick is likely to cost when scheduled, in the units of word_cost.
+float schedule_cost(Arena *arena, const WordProgram *program, const Habit *habits);
+
 // Leaves and unused words get no statement.
 StatementList schedule_words(Arena *arena, const WordProgram *program,
                              const ScheduleOptions *options);

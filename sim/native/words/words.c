@@ -53,14 +53,18 @@ bool word_is_pure(const Word *word)
     return word->operation >= WORD_TABLE && word->operation <= WORD_CASE && word->lanes == 0;
 }
 
-static uint64_t evaluate_case(const WordTable *keys, const uint64_t *operands)
+uint32_t word_chosen_operand(const WordProgram *program, const Word *word, uint64_t selector)
 {
+    if (word->operation == WORD_SELECT) {
+        return selector ? 2 : 1;
+    }
+    const WordTable *keys = &program->tables.items[word->parameter];
     for (uint32_t i = 0; i < keys->count; i++) {
-        if (keys->values[i] == operands[0]) {
-            return operands[2 + i];
+        if (keys->values[i] == selector) {
+            return 2 + i;
         }
     }
-    return operands[1];
+    return 1;
 }
 
 static uint64_t evaluate_binary(WordOperation operation, uint64_t x, uint64_t y)
@@ -98,8 +102,10 @@ static uint64_t evaluate_uncut(const WordProgram *program, const Word *word,
 {
     uint64_t x = operands[0];
     switch (word->operation) {
-    case WORD_TABLE:
-        return program->tables.items[word->parameter].values[x];
+    case WORD_TABLE: {
+        const WordTable *table = &program->tables.items[word->parameter];
+        return x < table->count ? table->values[x] : 0;
+    }
     case WORD_EXTRACT:
         return x >> word->parameter;
     case WORD_RAISE:
@@ -111,9 +117,8 @@ static uint64_t evaluate_uncut(const WordProgram *program, const Word *word,
     case WORD_PARITY:
         return (uint64_t)__builtin_parityll(x);
     case WORD_SELECT:
-        return operands[x ? 2 : 1];
     case WORD_CASE:
-        return evaluate_case(&program->tables.items[word->parameter], operands);
+        return operands[word_chosen_operand(program, word, x)];
     default:
         return evaluate_binary(word->operation, x, operands[1]);
     }
@@ -124,6 +129,18 @@ uint64_t word_evaluate(const WordProgram *program, const Word *word, const uint6
     return evaluate_uncut(program, word, operands) & low_mask(word->width);
 }
 
+uint64_t word_evaluate_among(const WordProgram *program, WordId id, const uint64_t *values)
+{
+    const Word *word = word_at(program, id);
+    uint64_t first = values[word->operands[0]];
+    if (word_is_choice(word)) {
+        uint32_t chosen = word_chosen_operand(program, word, first);
+        return values[word->operands[chosen]] & low_mask(word->width);
+    }
+    uint64_t last = values[word->operands[word->operand_count - 1]];
+    return word_evaluate(program, word, (uint64_t[]){first, last});
+}
+
 bool word_is_leaf(const Word *word)
 {
     return word->operation <= WORD_STATE;
@@ -131,7 +148,7 @@ bool word_is_leaf(const Word *word)
 
 bool word_is_choice(const Word *word)
 {
-    return (word->operation == WORD_SELECT || word->operation == WORD_CASE) && word->lanes == 0;
+    return word->operation == WORD_SELECT || word->operation == WORD_CASE;
 }
 
 bool word_commutes(const Word *word)
@@ -155,7 +172,6 @@ uint32_t word_cost(const Word *word)
     case WORD_CONSTANT:
     case WORD_INPUT:
     case WORD_STATE:
-    case WORD_STORE:
         return 0;
     case WORD_LOAD:
     case WORD_MULTIPLY:
@@ -171,8 +187,9 @@ uint32_t word_cost(const Word *word)
     case WORD_REMAINDER:
         return 20;
     case WORD_CASE:
-    case WORD_PACK:
         return 2 * word->operand_count;
+    case WORD_PACK:
+        return word->parameter ? 0 : 2 * word->operand_count;
     case WORD_CALL:
         return 20 + 4 * word->operand_count;
     default:

@@ -17,13 +17,14 @@ enum {
 // An index into WordProgram.words. An operand's is always lower than its reader's.
 typedef uint32_t WordId;
 #define NO_WORD UINT32_MAX
+typedef VECTOR(WordId) WordList;
 
 typedef enum {
     WORD_CONSTANT,
     WORD_INPUT, // word `constant` of the input frame
     WORD_STATE, // word `constant` of the state
     WORD_LOAD,  // (address): word `constant` of a cell of memory `parameter`; zero out of range
-    WORD_TABLE, // (index), which is within table `parameter`
+    WORD_TABLE, // (index), which in any tick is within table `parameter`
 
     WORD_AND,
     WORD_OR,
@@ -52,7 +53,7 @@ typedef enum {
     WORD_STORE,  // (x) into word `constant` of the StoreArea `parameter`. What a program is for
 
     // Only in a program with lanes, where the operations above also work lane by lane.
-    WORD_PACK,    // (a word for each lane), or (one word) for them all
+    WORD_PACK,    // (a word for each lane, or one for all); `parameter` says all are constant
     WORD_SHUFFLE, // (x, y): table `parameter` has a position among their lanes for each lane
     WORD_LANE,    // (x): its lane `parameter`
 } WordOperation;
@@ -81,7 +82,7 @@ typedef struct {
 
     // Zero for a plain word; otherwise it is a vector of `lanes` values of `lane_bits` each.
     // A vector STATE or STORE has its state words in the table numbered `constant`, and a vector
-    // EQUAL or LESS gives all ones for true.
+    // EQUAL or LESS gives all ones for true. A selector is always plain.
     uint16_t lanes;
     uint16_t lane_bits;
 } Word;
@@ -130,6 +131,12 @@ uint32_t word_table(WordProgram *program, const uint64_t *values, uint32_t count
 // Whether it is an operation on plain words that word_evaluate can work out.
 bool word_is_pure(const Word *word);
 uint64_t word_evaluate(const WordProgram *program, const Word *word, const uint64_t *operands);
+
+// The same, given the value of every earlier word.
+uint64_t word_evaluate_among(const WordProgram *program, WordId id, const uint64_t *values);
+
+// Which operand a SELECT or a CASE gives for this value of its selector.
+uint32_t word_chosen_operand(const WordProgram *program, const Word *word, uint64_t selector);
 
 // A CONSTANT, an INPUT or a STATE: there to be read at no cost.
 bool word_is_leaf(const Word *word);

@@ -1,0 +1,219 @@
+// Sorts state words into families by the shape of their next values, as a List/map leaves them, and
+// keeps each family in vectors. Which families gain is settled by costing the whole program.
+#include "sim/native/speed/packer.h"
+
+enum {
+    VECTOR_BITS = 256,
+    SHORTEST_VECTOR_BITS = 128,
+    NARROWEST_LANE = 8,
+    SMALLEST_FAMILY = 4,
+    MOST_FAMILIES = 12,
+    FAMILY_SHAPE_DEPTH = 1,
+    OPERAND_SHAPE_DEPTH = 6,
+};
+
+// Vectors must beat plain words by this much, as moving values in and out of them is slow.
+static const float WORTHWHILE_SHARE = 0.9F;
+
+typedef struct {
+    WordList stores;
+    uint32_t lane_bits; // zero to leave it in plain words
+} Family;
+
+typedef struct {
+    SampledProgram sampled;
+    const Layout *layout;
+    const uint64_t *shapes;
+    VECTOR(Family *) families;
+} Lanes;
+
+// Some of a family, to be one vector.
+typedef struct {
+    const WordId *stores;
+    uint32_t count;
+    uint16_t lanes;
+    uint16_t lane_bits;
+    uint32_t table; // of its state words
+} Bank;
+
+typedef VECTOR(Bank) BankList;
+
+static uint32_t lane_bits_for(uint32_t width)
+{
+    uint32_t bits = NARROWEST_LANE;
+    while (bits < width) {
+        bits *= 2;
+    }
+    return bits;
+}
+
+static void find_families(Arena *arena, Lanes *lanes)
+{
+    const WordProgram *program = lanes->sampled.program;
+    const uint64_t *shapes = word_shapes(arena, program, FAMILY_SHAPE_DEPTH);
+    Table by_shape = {0};
+    for (WordId id = 0; id < program->words.count; id++) {
+        const Word *store = word_at(program, id);
+        if (store->operation != WORD_STORE || store->parameter != AREA_NEXT) {
+            continue;
+        }
+        uint32_t lane_bits = lane_bits_for(lanes->layout->state.items[store->constant].width);
+        uint64_t key[] = {shapes[store->operands[0]], lane_bits};
+        Family *family = table_get(&by_shape, key, sizeof key);
+        if (!family) {
+            family = ARENA_NEW(arena, Family);
+            family->lane_bits = lane_bits;
+            table_put(arena, &by_shape, key, sizeof key, family);
+        }
+        VECTOR_PUSH(arena, &family->stores, id);
+        if (family->stores.count == SMALLEST_FAMILY && lanes->families.count < MOST_FAMILIES) {
+            VECTOR_PUSH(arena, &lanes->families, family);
+        }
+    }
+}
+
+static void add_banks(const Lanes *lanes, WordProgram *to, const Family *family, BankList *banks)
+{
+    uint32_t total = (uint32_t)family->stores.count;
+    uint32_t lane_count = VECTOR_BITS / family->lane_bits;
+    if (total * family->lane_bits <= SHORTEST_VECTOR_BITS) {
+        lane_count = SHORTEST_VECTOR_BITS / family->lane_bits;
+    }
+    for (uint32_t first = 0; first < total; first += lane_count) {
+        Bank bank = {family->stores.items + first, smaller(lane_count, total - first),
+                     (uint16_t)lane_count, .lane_bits = (uint16_t)family->lane_bits};
+        uint64_t state_words[MOST_LANES];
+        for (uint32_t lane = 0; lane < bank.count; lane++) {
+            state_words[lane] = word_at(lanes->sampled.program, bank.stores[lane])->constant;
+        }
+        bank.table = word_table(to, state_words, bank.count);
+        VECTOR_PUSH(to->arena, banks, bank);
+    }
+}
+
+// By state word. Spare lanes of a vector of state are never read.
+static Seat *seat_state(const Lanes *lanes, WordProgram *to, const BankList *banks)
+{
+    Seat *seats = ARENA_ARRAY(to->arena, Seat, lanes->layout->state.count);
+    for (size_t i = 0; i < lanes->layout->state.count; i++) {
+        seats[i].vector = NO_WORD;
+    }
+    for (size_t i = 0; i < banks->count; i++) {
+        const Bank *bank = &banks->items[i];
+        const uint64_t *state_words = to->tables.items[bank->table].values;
+        Word state = {WORD_STATE, .constant = bank->table, .lanes = bank->lanes,
+                      .lane_bits = bank->lane_bits};
+        for (uint32_t lane = 0; lane < bank->count; lane++) {
+            state.width = larger(state.width, lanes->layout->state.items[state_words[lane]].width);
+        }
+        for (uint32_t lane = 0; lane < bank->count; lane++) {
+            seats[state_words[lane]] = (Seat){word_intern(to, state), lane};
+        }
+    }
+    return seats;
+}
+
+// Copies the program but for the banks' stores, reading their state from its lanes.
+static void copy_plain_words(Packer *packer, const Seat *state_seats)
+{
+    const Rewrite *rewrite = &packer->rewrite;
+    for (WordId id = 0; id < rewrite->from->words.count; id++) {
+        const Word *word = word_at(rewrite->from, id);
+        bool is_state = word->operation == WORD_STATE ||
+                        (word->operation == WORD_STORE && word->parameter == AREA_NEXT);
+        Seat seat = is_state ? state_seats[word->constant] : (Seat){NO_WORD, 0};
+        packer->seats[id] = seat;
+        if (rewrite->uses[id] > 0 && seat.vector == NO_WORD) {
+            rewrite->new_word[id] = rewrite_copy(rewrite, id);
+        } else if (rewrite->uses[id] > 0 && word->operation == WORD_STATE) {
+            rewrite->new_word[id] =
+                word_unary(rewrite->to, WORD_LANE, word->width, seat.vector, seat.lane);
+        }
+    }
+}
+
+static void store_bank(Packer *packer, const Bank *bank)
+{
+    Row row = {.lanes = bank->lanes, .lane_bits = bank->lane_bits};
+    for (uint32_t lane = 0; lane < bank->lanes; lane++) {
+        WordId store = bank->stores[smaller(lane, bank->count - 1)];
+        row.words[lane] = word_at(packer->rewrite.from, store)->operands[0];
+    }
+    WordId vector = pack_row(packer, &row);
+    word_intern(packer->rewrite.to, (Word){WORD_STORE, bank->lane_bits, AREA_NEXT, bank->table,
+                                           &vector, 1, bank->lanes, bank->lane_bits});
+}
+
+static const Habit *carry_habits(Arena *arena, const Packer *packer, const Habit *old)
+{
+    const Rewrite *rewrite = &packer->rewrite;
+    Habit *habits = ARENA_ARRAY(arena, Habit, rewrite->to->words.count);
+    for (WordId id = 0; id < rewrite->from->words.count; id++) {
+        const Word *word = word_at(rewrite->from, id);
+        if (old[id].shares &&
+            word_at(rewrite->to, rewrite->new_word[id])->operand_count == word->operand_count) {
+            habits[rewrite->new_word[id]] = old[id];
+        }
+    }
+    for (size_t i = 0; i < packer->choices.count; i++) {
+        habits[packer->choices.items[i].vector] = old[packer->choices.items[i].like];
+    }
+    return habits;
+}
+
+static SampledProgram build(Arena *arena, const Lanes *lanes)
+{
+    size_t count = lanes->sampled.program->words.count;
+    Packer packer = {rewrite_start(arena, lanes->sampled.program), lanes->shapes,
+                     ARENA_ARRAY(arena, Seat, count), .rows_left = count};
+    BankList banks = {0};
+    for (size_t i = 0; i < lanes->families.count; i++) {
+        if (lanes->families.items[i]->lane_bits > 0) {
+            add_banks(lanes, packer.rewrite.to, lanes->families.items[i], &banks);
+        }
+    }
+    copy_plain_words(&packer, seat_state(lanes, packer.rewrite.to, &banks));
+    for (size_t i = 0; i < banks.count; i++) {
+        store_bank(&packer, &banks.items[i]);
+    }
+    return (SampledProgram){packer.rewrite.to, carry_habits(arena, &packer, lanes->sampled.habits)};
+}
+
+static float cost_as_planned(const Lanes *lanes)
+{
+    Arena *trial = arena_create();
+    SampledProgram built = build(trial, lanes);
+    float cost = schedule_cost(trial, built.program, built.habits);
+    arena_destroy(trial);
+    return cost;
+}
+
+// Tries the family in wider lanes, which have room for wider logic, and in none.
+static float improve_family(const Lanes *lanes, Family *family, float cost)
+{
+    uint32_t best = family->lane_bits;
+    uint32_t options[] = {2 * best, 4 * best, 0};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        family->lane_bits = options[i];
+        float tried = options[i] <= WORD_BITS ? cost_as_planned(lanes) : cost;
+        if (tried < cost) {
+            cost = tried;
+            best = options[i];
+        }
+    }
+    family->lane_bits = best;
+    return cost;
+}
+
+SampledProgram use_lanes(Arena *arena, SampledProgram sampled, const Layout *layout)
+{
+    Lanes lanes = {sampled, layout,
+                   .shapes = word_shapes(arena, sampled.program, OPERAND_SHAPE_DEPTH)};
+    find_families(arena, &lanes);
+    float cost = cost_as_planned(&lanes);
+    for (size_t i = 0; i < lanes.families.count; i++) {
+        cost = improve_family(&lanes, lanes.families.items[i], cost);
+    }
+    bool gains = cost < WORTHWHILE_SHARE * schedule_cost(arena, sampled.program, sampled.habits);
+    return gains ? build(arena, &lanes) : sampled;
+}
