@@ -243,8 +243,11 @@ static bool commit_output_files(Run *run)
     Diagnostics *diagnostics = run->invocation->diagnostics;
     const Simulation *simulation = &run->simulation;
     if (run->report->outcome.reason == STOP_BROKEN) {
+        // Closing the file whose write failed says why, and keeps the old one.
         if (run->trace != NULL && ferror(run->trace->stream)) {
-            output_commit(run->trace, diagnostics); // says why, and keeps the old file
+            output_commit(run->trace, diagnostics);
+        } else if (run->wave != NULL && diagnostics->error_count == 0 && !ferror(stdout)) {
+            wave_close(run->wave);
         }
         return false;
     }

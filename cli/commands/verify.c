@@ -1,0 +1,127 @@
+#include "cli/verifying/verification.h"
+
+#define DEFAULT_ENGINES "reference,native,verilator"
+
+static const Option SIMULATION_OPTIONS[] = {
+    {"--ticks", "N", "ticks in each run (default: 10000, or to the last row of --input)"},
+    {"--for", "TIME", "the same as a time, such as 20ms"},
+    {"--seed", "N", "the first seed of the random inputs (default: 1)"},
+    {"--seeds", "N", "make this many runs, with one seed after another (default: 1)"},
+    {"--shard", "I/N", "run only share I, from 1 to N, of the seeds"},
+    {"--input", "IN.csv", "take the inputs from this file instead"},
+    {0},
+};
+
+static const Option LINEUP_OPTIONS[] = {
+    {"--engines", "A,B",
+     "of reference, native, verilator, icarus and gates (default: the first 3)"},
+    {"--against", "REF.v", "compare with this Verilog or SystemVerilog module too"},
+    {"--against-top", "NAME", "which module of that file"},
+    {"--map", "OURS=THEIRS", "match ports whose names differ"},
+    {"--prove", NULL, "prove equality with --against, or else that no Test/assert fails"},
+    {"--prove-seconds", "N", "give up the proof after this long (default: 120)"},
+    {"-o", "DIR", "where a mismatch leaves its files (default: TOP-mismatch)"},
+    {0},
+};
+
+static bool option_needs(const Invocation *invocation, const char *option, const char *needed)
+{
+    if (option_given(invocation, option) && !option_given(invocation, needed)) {
+        report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` needs `%s`", option, needed);
+        return false;
+    }
+    return true;
+}
+
+static bool check_usage(Invocation *invocation, EngineList *engines)
+{
+    for (const Option *option = SIMULATION_OPTIONS; option->name != NULL; option++) {
+        if (option_given(invocation, "--prove") && option_given(invocation, option->name)) {
+            // Scripts pass one set of options to both kinds of check, so this is no error.
+            invocation_note(invocation,
+                            "a proof covers all inputs and all time, so `%s` is not used",
+                            option->name);
+        }
+    }
+    const char *names = option_text(invocation, "--engines");
+    if (names == NULL) {
+        names = option_given(invocation, "--prove") ? "reference" : DEFAULT_ENGINES;
+    }
+    if (!option_needs(invocation, "--map", "--against") ||
+        !option_needs(invocation, "--against-top", "--against") ||
+        !option_needs(invocation, "--prove-seconds", "--prove") ||
+        !read_engine_list(invocation, names, engines)) {
+        return false;
+    }
+    if (engines->count == 1 && !option_given(invocation, "--against") &&
+        !option_given(invocation, "--prove")) {
+        report_failure(invocation->diagnostics, STATUS_USAGE,
+                       "`--engines` needs two engines to compare, or one and `--against`");
+        return false;
+    }
+    return true;
+}
+
+static bool form_lineup(Verification *verification, const EngineList *engines)
+{
+    const Invocation *invocation = verification->invocation;
+    Contender *contenders = ARENA_ARRAY(invocation->arena, Contender, engines->count + 1);
+    for (size_t index = 0; index < engines->count; index++) {
+        contenders[index] = (Contender){engines->items[index]->name, .kind = engines->items[index]};
+    }
+    verification->lineup = (Lineup){contenders, engines->count};
+    AgainstOptions against = {option_text(invocation, "--against"),
+                              option_text(invocation, "--against-top"),
+                              option_texts(invocation, "--map")};
+    if (against.path == NULL) {
+        return true;
+    }
+    verification->counterpart =
+        against_read(verification->design, &against, invocation->diagnostics);
+    contenders[verification->lineup.count++] =
+        (Contender){against.path, .counterpart = verification->counterpart};
+    return verification->counterpart != NULL;
+}
+
+static Status run_verify(Invocation *invocation)
+{
+    EngineList engines = {0};
+    const Graph *graph = check_usage(invocation, &engines) ? invocation_compile(invocation) : NULL;
+    if (graph == NULL ||
+        !invocation_may_write(invocation, graph, option_text(invocation, "--junit"))) {
+        return STATUS_FAILED;
+    }
+    DesignOptions options = {.watches_registers = true};
+    Verification verification = {
+        .invocation = invocation,
+        .design = design_create(invocation->arena, graph, NULL, &options),
+    };
+    if (!form_lineup(&verification, &engines)) {
+        return STATUS_FAILED;
+    }
+    if (option_given(invocation, "--prove")) {
+        verify_by_proof(&verification);
+    } else {
+        verify_by_simulation(&verification);
+    }
+    if (verification.records.count == 0 && invocation->diagnostics->error_count > 0) {
+        return STATUS_FAILED;
+    }
+    return conclude_batch(invocation, &verification.records);
+}
+
+const Command verify_command = {
+    .name = "verify",
+    .summary = "check that the engines, or your own Verilog, agree on a design",
+    .description =
+        "Runs several engines on the same inputs, and compares the outputs, the effects and the\n"
+        "registers in every tick. Then says how much of the design those inputs reached.\n"
+        "A mismatch gives status 1, and leaves a shrunk stimulus file and two waveforms.\n"
+        "\n"
+        "    boonhw verify uart.bn --seeds 100\n"
+        "    boonhw verify crc.bn --against crc.v --prove\n",
+    .operands = OPERANDS_ONE_FILE,
+    .compiles = true,
+    .options = {SIMULATION_OPTIONS, LINEUP_OPTIONS, BATCH_OPTIONS},
+    .run = run_verify,
+};

@@ -1,0 +1,125 @@
+#include "cli/arguments.h"
+#include "cli/verifying/verification.h"
+#include "sim/host/files.h"
+#include "sim/io/stimulus_writer.h"
+#include "sim/verify/evidence.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+static const char *evidence_folder(const Verification *verification)
+{
+    const Invocation *invocation = verification->invocation;
+    const char *folder = option_text(invocation, "-o");
+    if (folder != NULL) {
+        return folder;
+    }
+    return arena_format(invocation->arena, "%s-mismatch", verification->design->graph->name);
+}
+
+const char *save_stimulus(const Verification *verification, Stimulus *stimulus, uint64_t tick_count,
+                          FILE *report)
+{
+    Invocation *invocation = verification->invocation;
+    Arena *arena = invocation->arena;
+    const char *folder = evidence_folder(verification);
+    const char *path = arena_format(arena, "%s/stimulus.csv", folder);
+    if (paths_name_one_file(path, option_text(invocation, "--input"))) {
+        path = arena_format(arena, "%s/stimulus-again.csv", folder);
+    }
+    if (!folder_create(arena, folder, invocation->diagnostics) ||
+        !stimulus_save(arena, stimulus, &verification->design->inputs, tick_count, path,
+                       invocation->diagnostics)) {
+        return NULL;
+    }
+    fprintf(report, "  stimulus:  %s (%" PRIu64 " tick%s)\n", path, tick_count,
+            plural_ending(tick_count));
+    return path;
+}
+
+static void print_word(const char *word, FILE *report)
+{
+    bool is_plain = true;
+    for (const char *at = word; *at != '\0'; at++) {
+        is_plain &= isalnum((unsigned char)*at) || strchr("_-+=./,:", *at) != NULL;
+    }
+    fputs(is_plain ? " " : " '", report);
+    for (const char *at = word; *at != '\0'; at++) {
+        if (*at == '\'') {
+            fputs("'\\'", report);
+        }
+        fputc(*at, report);
+    }
+    fputs(is_plain ? "" : "'", report);
+}
+
+static void print_option(const Invocation *invocation, const char *name, FILE *report)
+{
+    TextList values = option_texts(invocation, name);
+    for (size_t index = 0; index < values.count; index++) {
+        print_word(name, report);
+        if (values.items[index] != NULL) {
+            print_word(values.items[index], report);
+        }
+    }
+}
+
+void print_reproduction(const Verification *verification, const char *command,
+                        const char *const *words, FILE *report)
+{
+    const Invocation *invocation = verification->invocation;
+    fprintf(report, "  reproduce: boonhw %s", command);
+    print_word(invocation->operands.items[0], report);
+    for (const Option *option = COMPILE_OPTIONS; option->name != NULL; option++) {
+        print_option(invocation, option->name, report);
+    }
+    if (text_equal(command, "verify")) {
+        print_option(invocation, "--against", report);
+        print_option(invocation, "--against-top", report);
+        print_option(invocation, "--map", report);
+    }
+    for (; *words != NULL; words++) {
+        print_word(*words, report);
+    }
+    fputc('\n', report);
+}
+
+static void save_waves(const Verification *verification, Lineup pair, Stimulus *stimulus,
+                       FILE *report)
+{
+    Invocation *invocation = verification->invocation;
+    for (size_t index = 0; index < pair.count; index++) {
+        const Contender *contender = &pair.contenders[index];
+        const char *path =
+            arena_format(invocation->arena, "%s/%s.vcd", evidence_folder(verification),
+                         contender->kind != NULL ? contender->name : "against");
+        if (contender_write_wave(verification->design, contender, stimulus, stimulus->length, path,
+                                 invocation->diagnostics)) {
+            fprintf(report, "  waveform:  %s\n", path);
+        }
+    }
+}
+
+void report_mismatch(const Verification *verification, const Finding *finding, Stimulus *stimulus,
+                     FILE *report)
+{
+    Invocation *invocation = verification->invocation;
+    const Contender *all = verification->lineup.contenders;
+    const Contender two[] = {all[finding->pair[0]], all[finding->pair[1]]};
+    Lineup pair = {two, COUNT_OF(two)};
+    finding_print(invocation->arena, finding, verification->lineup, report);
+    Stimulus *shrunk = mismatch_shrink(verification->design, pair, stimulus, finding->tick_count,
+                                       invocation->diagnostics);
+    const char *path = shrunk ? save_stimulus(verification, shrunk, shrunk->length, report) : NULL;
+    if (path != NULL) {
+        save_waves(verification, pair, shrunk, report);
+        const char *engines = two[0].name;
+        if (two[1].kind != NULL) {
+            engines = arena_format(invocation->arena, "%s,%s", two[0].name, two[1].name);
+        }
+        const char *const words[] = {"--engines", engines, "--input", path, NULL};
+        print_reproduction(verification, "verify", words, report);
+    }
+    stimulus_close(shrunk);
+}

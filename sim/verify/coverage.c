@@ -1,0 +1,207 @@
+#include "sim/verify/coverage.h"
+
+#include "compiler/base/table.h"
+#include "sim/io/driver.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    MOST_LISTED_REGISTERS = 10
+};
+
+struct Coverage {
+    Design *design;        // its probes are the registers, and then every region but the root
+    size_t first_register; // in design->observed.signals
+    size_t first_region;
+
+    // Frames in shared memory: the bits that have been one, and those that have been zero.
+    uint64_t *ones;
+    uint64_t *zeros;
+};
+
+typedef VECTOR(Span) SpanList;
+
+static size_t tally_size(const Coverage *coverage)
+{
+    return 2 * coverage->design->observed.word_count * sizeof(uint64_t);
+}
+
+Coverage *coverage_create(const Design *design, Diagnostics *diagnostics)
+{
+    Arena *arena = design->arena;
+    const Graph *graph = design->graph;
+    DesignOptions options = {0};
+    for (size_t index = 0; index < design->options.probes.count; index++) {
+        VECTOR_PUSH(arena, &options.netlist.probes, design->options.probes.items[index]);
+    }
+    for (size_t index = 1; index < graph->regions.count; index++) {
+        const Region *region = graph->regions.items[index];
+        VECTOR_PUSH(arena, &options.netlist.probes,
+                    (Probe){PROBE_REGION, "taken", &TYPE_OF_BOOL, region->span, .region = region});
+    }
+    Coverage *coverage = ARENA_NEW(arena, Coverage);
+    coverage->design = design_create(arena, graph, design->state, &options);
+    coverage->first_register = graph->outputs.count;
+    coverage->first_region = design->observed.signals.count;
+    coverage->ones =
+        mmap(NULL, tally_size(coverage), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (coverage->ones == MAP_FAILED) {
+        report_failure(diagnostics, STATUS_FAILED, "cannot count coverage: %s", strerror(errno));
+        return NULL;
+    }
+    coverage->zeros = coverage->ones + coverage->design->observed.word_count;
+    design_netlist(coverage->design); // once, rather than in each worker
+    return coverage;
+}
+
+void coverage_destroy(Coverage *coverage)
+{
+    munmap(coverage->ones, tally_size(coverage));
+}
+
+static bool tally_frames(void *context, const Stretch *stretch, const Progress *progress)
+{
+    Coverage *coverage = context;
+    size_t word_count = coverage->design->observed.word_count;
+    for (size_t word = 0; word < word_count; word++) {
+        uint64_t ones = 0;
+        uint64_t zeros = 0;
+        for (size_t frame = 0; frame < progress->frame_count; frame++) {
+            ones |= stretch->frames[frame * word_count + word];
+            zeros |= ~stretch->frames[frame * word_count + word];
+        }
+        __atomic_fetch_or(&coverage->ones[word], ones, __ATOMIC_RELAXED);
+        __atomic_fetch_or(&coverage->zeros[word], zeros, __ATOMIC_RELAXED);
+    }
+    return true;
+}
+
+bool coverage_gather(Coverage *coverage, Stimulus *stimulus, uint64_t tick_count,
+                     Diagnostics *diagnostics)
+{
+    Engine *engine = engine_named(NULL, diagnostics)
+                         ->open(coverage->design, &(EngineOptions){tick_count}, diagnostics);
+    if (engine == NULL) {
+        return false;
+    }
+    Driver driver = driver_create(diagnostics->arena, coverage->design, engine, stimulus);
+    VECTOR_PUSH(diagnostics->arena, &driver.observers,
+                (Observer){tally_frames, coverage, 0, TICK_NEVER});
+    StopReason reason = driver_run(&driver, tick_count);
+    engine->close(engine);
+    return reason != STOP_BROKEN;
+}
+
+static const Signal *signal_at(const Coverage *coverage, size_t index)
+{
+    return &coverage->design->observed.signals.items[index];
+}
+
+static uint32_t toggled_bits(const Coverage *coverage, const Signal *signal)
+{
+    uint32_t count = 0;
+    for (size_t word = signal->offset; word < signal->offset + words_for(signal->type->width);
+         word++) {
+        count += (uint32_t)__builtin_popcountll(coverage->ones[word] & coverage->zeros[word]);
+    }
+    return count;
+}
+
+static bool was_taken(const Coverage *coverage, size_t index)
+{
+    return coverage->ones[signal_at(coverage, index)->offset] != 0;
+}
+
+static int compare_spans(const void *left, const void *right)
+{
+    const Span *one = left;
+    const Span *other = right;
+    int order = strcmp(one->file->path, other->file->path);
+    return order != 0 ? order : (one->start > other->start) - (one->start < other->start);
+}
+
+// An arm in the source is reached if any of the calls that expand it took it.
+static SpanList unreached_arms(const Coverage *coverage)
+{
+    Arena *arena = coverage->design->arena;
+    size_t end = coverage->design->observed.signals.count;
+    Table settled = {0};
+    SpanList spans = {0};
+    for (int taken = 1; taken >= 0; taken--) {
+        for (size_t index = coverage->first_region; index < end; index++) {
+            Span span = signal_at(coverage, index)->span;
+            if (span.file == NULL || was_taken(coverage, index) != taken ||
+                table_get(&settled, &span, sizeof(span)) != NULL) {
+                continue;
+            }
+            table_put(arena, &settled, &span, sizeof(span), &settled);
+            if (!taken) {
+                VECTOR_PUSH(arena, &spans, span);
+            }
+        }
+    }
+    if (spans.count > 0) {
+        qsort(spans.items, spans.count, sizeof(Span), compare_spans);
+    }
+    return spans;
+}
+
+static void print_unreached_lines(const Coverage *coverage, FILE *stream)
+{
+    SpanList spans = unreached_arms(coverage);
+    Location last = {0};
+    for (size_t index = 0; index < spans.count; index++) {
+        Location place = span_location(coverage->design->arena, spans.items[index]);
+        if (last.path == NULL || !text_equal(last.path, place.path) || last.line != place.line) {
+            fprintf(stream, "  never reached: %s:%" PRIu64 ": %s\n", place.path, place.line,
+                    place.line_text + strspn(place.line_text, " \t"));
+        }
+        last = place;
+    }
+}
+
+static void print_still_registers(const Coverage *coverage, FILE *stream)
+{
+    size_t count = 0;
+    for (size_t index = coverage->first_register; index < coverage->first_region; index++) {
+        const Signal *signal = signal_at(coverage, index);
+        uint32_t still = signal->type->width - toggled_bits(coverage, signal);
+        if (still == 0 || ++count > MOST_LISTED_REGISTERS) {
+            continue;
+        }
+        fprintf(stream, "  never toggled: %u of %u bits of `%s`", still, signal->type->width,
+                signal->name);
+        if (signal->span.file != NULL) {
+            fprintf(stream, " (%s:%u)", signal->span.file->path, span_line(signal->span));
+        }
+        fputc('\n', stream);
+    }
+    if (count > MOST_LISTED_REGISTERS) {
+        fprintf(stream, "  never toggled: bits of %zu more registers\n",
+                count - MOST_LISTED_REGISTERS);
+    }
+}
+
+void coverage_print(const Coverage *coverage, FILE *stream)
+{
+    size_t end = coverage->design->observed.signals.count;
+    size_t taken = 0;
+    for (size_t index = coverage->first_region; index < end; index++) {
+        taken += was_taken(coverage, index);
+    }
+    uint64_t bits = 0;
+    uint64_t toggled = 0;
+    for (size_t index = coverage->first_register; index < coverage->first_region; index++) {
+        bits += signal_at(coverage, index)->type->width;
+        toggled += toggled_bits(coverage, signal_at(coverage, index));
+    }
+    fprintf(stream,
+            "coverage: %zu of %zu arms taken, %" PRIu64 " of %" PRIu64 " state bits toggled\n",
+            taken, end - coverage->first_region, toggled, bits);
+    print_unreached_lines(coverage, stream);
+    print_still_registers(coverage, stream);
+}
