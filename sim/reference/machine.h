@@ -90,6 +90,7 @@ typedef struct {
 
     // Counts the ticks that were evaluated. A stream fires now if its fired_step is this.
     uint64_t step;
+    uint64_t evaluation_count; // of dirty nodes, which is the measure of the work done
     const uint64_t *inputs;
 
     RankSet dirty;

@@ -390,5 +390,6 @@ void machine_settle(Machine *machine)
     uint32_t rank = 0;
     while (rank_set_take(&machine->dirty, &rank)) {
         evaluate(machine, &machine->streams[rank]);
+        machine->evaluation_count++;
     }
 }

@@ -1,0 +1,28 @@
+#!/bin/bash
+# The long run of random programs. Each disagreement is printed, cut down, as a test case.
+#
+#     tests/random/run.sh [NATIVE_DESIGNS [VERILOG_DESIGNS [FIRST_SEED]]]
+set -u
+
+native=${1:-20000}
+verilog=${2:-2000}
+seed=${3:-1000000}
+tool=${BUILD:-$(dirname "$0")/../../build}/tests/tools/random_programs
+status=0
+
+# search DESIGNS DESIGNS_IN_A_PROGRAM TRIAL...
+search() {
+    local programs=$((($1 + $2 - 1) / $2)) sections=$2
+    shift 2
+    echo "== $*"
+    "$tool" "$seed" "$programs" "$sections" "$@" || status=1
+    seed=$((seed + programs))
+}
+
+# Designs side by side share the cost of a build, but only one that runs alone is often idle.
+search $((native / 10)) 1 jumps native registers unoptimized probes split
+search $((native - native / 10)) 12 native registers unoptimized probes split
+search $((native / 40)) 4 cc
+search "$verilog" 50 icarus verilator
+search $((verilog / 50)) 4 gates
+exit "$status"
