@@ -4,8 +4,8 @@ enum {
     WIDE_MULTIPLY,
     WIDE_DIVIDE,
     WIDE_REMAINDER,
-    WIDE_SHIFT_LEFT,
-    WIDE_SHIFT_RIGHT
+    WIDE_LEFT,
+    WIDE_RIGHT
 };
 
 static u64 high_product(u64 x, u64 y)
@@ -96,7 +96,7 @@ static void wide_operate(int routine, u64 *result, const u64 *x, u32 count)
     case WIDE_REMAINDER:
         wide_divide(result + count, result, x, x + count, count);
         break;
-    case WIDE_SHIFT_LEFT:
+    case WIDE_LEFT:
         wide_shift_left(result, x, x[count], count);
         break;
     default:
