@@ -1,0 +1,108 @@
+// What the warnings know about a graph, and the checks that use it.
+//
+// Every analysis takes time in proportion to the graph. A search that would take longer is cut
+// short, and where it is not sure it does not warn.
+#pragma once
+
+#include "compiler/base/table.h"
+#include "compiler/graph/warnings/warnings.h"
+
+// A set of codes: those of tags, or small values of a Bool, BITS or a Number.
+typedef uint64_t CodeSet;
+
+enum {
+    OTHER_CODES = 63 // stands for itself and all above
+};
+
+// Whether the arms of a WHEN or a WHILE match every value of its selector.
+typedef enum {
+    COVERAGE_COMPLETE,
+    COVERAGE_DOUBTFUL,
+    COVERAGE_INCOMPLETE,
+} Coverage;
+
+// The arrays go by node index.
+typedef struct {
+    Arena *arena;
+    const Graph *graph;
+    Diagnostics *diagnostics;
+    Table warned_places;
+    size_t warning_count;
+
+    // The readers of node i are readers[first_reader[i]] up to readers[first_reader[i + 1]].
+    const uint32_t *first_reader;
+    const uint32_t *readers;
+
+    const CodeSet *codes; // that the node can have
+    Coverage *coverage;
+    bool *is_blamed; // a warning has covered this node, so another would be a cascade
+} Analysis;
+
+// warnings.c
+
+// NULL if this place has had this warning already.
+Diagnostic *warn(Analysis *analysis, const char *name, Span span, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+bool is_operation(const Node *node, Operation operation);
+
+// dataflow.c
+
+void find_readers(Analysis *analysis);
+
+// A node's fact, given those of its operands. It must be monotonic.
+typedef uint64_t Transfer(const Analysis *analysis, const uint64_t *facts, const Node *node);
+
+// The fixpoint that is reached from `initial` for every node.
+const uint64_t *solve_dataflow(const Analysis *analysis, Transfer *transfer, uint64_t initial);
+
+// Whether the node's values are those of this operand, passed on unchanged.
+bool passes_operand_on(const Node *node, uint32_t position);
+
+// The code of a constant or of a tag that is being built. False if it has none, or a huge one.
+bool node_code(const Node *node, uint64_t *code);
+CodeSet all_codes(const Type *type);
+const CodeSet *find_codes(const Analysis *analysis);
+
+// Nonzero for each node that fires in every tick once the design is running.
+const uint64_t *find_surely_steady(const Analysis *analysis);
+const uint64_t *find_perhaps_steady(const Analysis *analysis);
+
+// matching.c
+
+typedef struct Matcher Matcher;
+
+// Works out matches from the codes of their subjects: the values that patterns look at.
+struct Matcher {
+    bool (*code_of)(Matcher *matcher, const Node *subject, uint64_t *code);
+    const Node *whole_subject; // a Bool that is not looked into; may be NULL
+    const Node *undecided;     // a subject whose code was wanted and unknown; may be NULL
+    int64_t steps_left;
+};
+
+enum {
+    NO_ARM = -1,
+    UNDECIDED_ARM = -2,
+};
+
+// The first arm of the WHEN or WHILE that matches, or one of the two above.
+int64_t first_matching_arm(Matcher *matcher, const Node *choice);
+
+// Whether two nodes are the same calculation.
+bool is_same_subject(const Node *left, const Node *right);
+
+// The checks. The first also fills in `coverage`.
+
+void check_coverage(Analysis *analysis);
+void check_unproduced_tags(Analysis *analysis);
+void check_holds_written_once(Analysis *analysis);
+void check_frozen_whens(Analysis *analysis);
+void check_undone_transitions(Analysis *analysis);
+void check_restarted_streams(Analysis *analysis);
+void check_narrow_indices(Analysis *analysis);
+void check_unwatched_buffers(Analysis *analysis);
+
+// silencing.c
+
+void apply_warning_options(Arena *arena, const Graph *graph, const CompileOptions *options,
+                           Diagnostics *diagnostics);

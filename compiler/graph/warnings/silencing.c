@@ -1,0 +1,155 @@
+// Decides which warnings are said, in which order, and whether they count as errors.
+#include "compiler/graph/warnings/analysis.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const WARNING_NAMES[] = {
+    "field-hides-name", "frozen-when",          "hold-written-once",
+    "narrow-index",     "restarted-every-tick", "undone-transition",
+    "unmatched-value",  "unproduced-tag",       "unwatched-buffer",
+};
+
+static const char ALLOW[] = "allow:";
+
+static bool is_listed(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (text_equal(names[i], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_allowed_names(Arena *arena, const TextList *allowed, Diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < allowed->count; i++) {
+        if (is_listed(allowed->items[i], WARNING_NAMES, COUNT_OF(WARNING_NAMES))) {
+            continue;
+        }
+        TextBuffer names = {.arena = arena};
+        for (size_t k = 0; k < COUNT_OF(WARNING_NAMES); k++) {
+            text_format(&names, "%s%s", k > 0 ? ", " : "", WARNING_NAMES[k]);
+        }
+        diagnostic_hint(report_failure(diagnostics, STATUS_USAGE, "no warning is called `%s`",
+                                       allowed->items[i]),
+                        "the warnings are %s", text_of(&names));
+    }
+}
+
+// Whether the line that starts here has a comment like `-- allow: frozen-when, narrow-index`.
+static bool line_allows(const char *line, const char *name)
+{
+    size_t length = strcspn(line, "\r\n");
+    const char *comment = memmem(line, length, "--", 2);
+    const char *word =
+        comment == NULL ? NULL
+                        : memmem(comment, length - (size_t)(comment - line), ALLOW, strlen(ALLOW));
+    if (word == NULL) {
+        return false;
+    }
+    for (word += strlen(ALLOW); word < line + length; word++) {
+        size_t word_length = strcspn(word, " \t,.:;()\r\n");
+        if (word_length == strlen(name) && memcmp(word, name, word_length) == 0) {
+            return true;
+        }
+        word += word_length;
+    }
+    return false;
+}
+
+// On the warning's line, or in the comment lines right above it.
+static bool is_allowed_by_comment(const Diagnostic *warning, const Table *files)
+{
+    Location place = warning->location;
+    if (place.line_text == NULL) {
+        return false;
+    }
+    const SourceFile *file = table_get_named(files, place.path);
+    for (uint64_t above = place.line - 1; file != NULL && above > 0; above--) {
+        const char *line = file->text + file->line_starts[above - 1];
+        if (!text_starts_with(line + strspn(line, " \t"), "--")) {
+            break;
+        }
+        if (line_allows(line, warning->name)) {
+            return true;
+        }
+    }
+    return line_allows(place.line_text, warning->name);
+}
+
+static Table source_files_of(Arena *arena, const Graph *graph)
+{
+    Table files = {0};
+    const SourceFile *last = graph->source;
+    table_put_named(arena, &files, last->path, (void *)last);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const SourceFile *file = graph->nodes.items[i]->span.file;
+        if (file != NULL && file != last) {
+            table_put_named(arena, &files, file->path, (void *)file);
+            last = file;
+        }
+    }
+    return files;
+}
+
+static int compare_warnings(const void *left_entry, const void *right_entry)
+{
+    const Diagnostic *left = *(const Diagnostic *const *)left_entry;
+    const Diagnostic *right = *(const Diagnostic *const *)right_entry;
+    int by_file = strcmp(left->location.path, right->location.path);
+    if (by_file != 0) {
+        return by_file;
+    }
+    if (left->location.line != right->location.line) {
+        return left->location.line < right->location.line ? -1 : 1;
+    }
+    if (left->location.column != right->location.column) {
+        return left->location.column < right->location.column ? -1 : 1;
+    }
+    return strcmp(left->name, right->name);
+}
+
+static void make_error(Diagnostic *warning, Diagnostics *diagnostics)
+{
+    warning->severity = SEVERITY_ERROR;
+    if (diagnostics->error_count++ == 0) {
+        diagnostics->status = STATUS_FAILED;
+    }
+}
+
+void apply_warning_options(Arena *arena, const Graph *graph, const CompileOptions *options,
+                           Diagnostics *diagnostics)
+{
+    const TextList *allowed = &options->allowed_warnings;
+    check_allowed_names(arena, allowed, diagnostics);
+    VECTOR(Diagnostic *) warnings = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        Diagnostic *diagnostic = diagnostics->list.items[i];
+        if (diagnostic->severity == SEVERITY_WARNING && diagnostic->location.path != NULL) {
+            VECTOR_PUSH(arena, &warnings, diagnostic);
+        } else {
+            diagnostics->list.items[kept++] = diagnostic;
+        }
+    }
+    if (warnings.count == 0) {
+        return;
+    }
+    qsort(warnings.items, warnings.count, sizeof(Diagnostic *), compare_warnings);
+    Table files = source_files_of(arena, graph);
+    for (size_t i = 0; i < warnings.count; i++) {
+        Diagnostic *warning = warnings.items[i];
+        bool is_repeat = i > 0 && compare_warnings(&warnings.items[i - 1], &warning) == 0;
+        if (is_repeat || is_listed(warning->name, allowed->items, allowed->count) ||
+            is_allowed_by_comment(warning, &files)) {
+            continue;
+        }
+        if (options->warnings_are_errors) {
+            make_error(warning, diagnostics);
+        }
+        diagnostics->list.items[kept++] = warning;
+    }
+    diagnostics->list.count = kept;
+}

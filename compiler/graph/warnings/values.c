@@ -1,0 +1,159 @@
+// Values that never arrive: `unproduced-tag`, `narrow-index` and `unwatched-buffer`.
+#include "compiler/graph/warnings/analysis.h"
+
+typedef struct {
+    const Node *subject;
+    const Variant *tag; // NULL if the node tests for none
+} TagTest;
+
+static TagTest tag_test_of(const Node *node)
+{
+    if (is_operation(node, OPERATION_IS_TAG) && node->operands[0]->type->kind == TYPE_TAGS) {
+        return (TagTest){node->operands[0], &node->operands[0]->type->variants[node->parameter]};
+    }
+    for (uint32_t side = 0; side < 2 && is_operation(node, OPERATION_EQUAL); side++) {
+        const Type *type = node->operands[side]->type;
+        uint64_t code = 0;
+        if (type->kind == TYPE_TAGS && node_code(node->operands[side], &code) &&
+            code < type->count) {
+            return (TagTest){node->operands[1 - side], &type->variants[code]};
+        }
+    }
+    return (TagTest){0};
+}
+
+static void report_unproduced(Analysis *analysis, const Node *node, TagTest test)
+{
+    Diagnostic *warning =
+        warn(analysis, "unproduced-tag", node->span,
+             "nothing produces the tag `%s` here, so this never matches", test.tag->name);
+    if (warning == NULL) {
+        return;
+    }
+    const Type *type = test.subject->type;
+    TextList produced = {0};
+    TextBuffer listing = {.arena = analysis->arena};
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (type->variants[i].is_produced) {
+            text_format(&listing, "%s%s", produced.count > 0 ? ", " : "", type->variants[i].name);
+            VECTOR_PUSH(analysis->arena, &produced, type->variants[i].name);
+        }
+    }
+    const char *nearest = text_nearest(test.tag->name, produced.items, produced.count);
+    if (nearest != NULL) {
+        diagnostic_hint(warning, "did you mean `%s`?", nearest);
+    } else if (produced.count > 0) {
+        diagnostic_hint(warning, "write one of the tags that can arrive: %s", text_of(&listing));
+    }
+}
+
+// A function may serve callers with different tags, so a test counts as used if any call uses it.
+void check_unproduced_tags(Analysis *analysis)
+{
+    const NodeList *nodes = &analysis->graph->nodes;
+    Table used_places = {0};
+    NodeList suspects = {0};
+    for (size_t i = 0; i < nodes->count; i++) {
+        Node *node = nodes->items[i];
+        const Variant *tag = tag_test_of(node).tag;
+        if (tag != NULL && tag->is_produced) {
+            table_put(analysis->arena, &used_places, &node->span, sizeof(Span), node);
+        } else if (tag != NULL) {
+            VECTOR_PUSH(analysis->arena, &suspects, node);
+        }
+    }
+    for (size_t i = 0; i < suspects.count; i++) {
+        const Node *node = suspects.items[i];
+        if (table_get(&used_places, &node->span, sizeof(Span)) == NULL) {
+            report_unproduced(analysis, node, tag_test_of(node));
+        }
+    }
+}
+
+static void check_index(Analysis *analysis, const Node *access)
+{
+    const Node *index = access->operands[1];
+    uint32_t count = access->operands[0]->type->count;
+    uint32_t width = index->type->width;
+    if (index->kind == NODE_CONSTANT || width >= bits_for(count)) {
+        return;
+    }
+    Diagnostic *warning = warn(analysis, "narrow-index", access->span,
+                               "this index has %u bit%s and stops at %u, so it never reaches item "
+                               "%u: positions start at 1",
+                               width, width == 1 ? "" : "s", (1U << width) - 1, count);
+    if (warning != NULL) {
+        diagnostic_hint(warning,
+                        "to count from 0, widen it and then add 1: "
+                        "`(index |> Bits/zero_extend(to: %u)) + 1`",
+                        bits_for(count));
+    }
+}
+
+void check_narrow_indices(Analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->graph->nodes.count; i++) {
+        const Node *node = analysis->graph->nodes.items[i];
+        if (is_operation(node, OPERATION_GET_ITEM) || is_operation(node, OPERATION_SET_ITEM)) {
+            check_index(analysis, node);
+        }
+    }
+}
+
+static void mark_result(const Result *result, bool *is_read)
+{
+    if (result->node != NULL) {
+        is_read[result->node->index] = true;
+    }
+    for (uint32_t i = 0; i < result->part_count; i++) {
+        mark_result(&result->parts[i], is_read);
+    }
+}
+
+static bool *find_read_nodes(const Analysis *analysis)
+{
+    const Graph *graph = analysis->graph;
+    bool *is_read = ARENA_ARRAY(analysis->arena, bool, graph->nodes.count);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        is_read[i] = analysis->first_reader[i] < analysis->first_reader[i + 1];
+    }
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        is_read[graph->outputs.items[i].node->index] = true;
+    }
+    if (graph->result != NULL) {
+        mark_result(graph->result, is_read);
+    }
+    return is_read;
+}
+
+static bool is_watched(const Analysis *analysis, const Node *buffer, const bool *is_read)
+{
+    const uint32_t *first = &analysis->first_reader[buffer->index];
+    for (uint32_t i = first[0]; i < first[1]; i++) {
+        const Node *reader = analysis->graph->nodes.items[analysis->readers[i]];
+        bool tells_of_loss =
+            reader->kind == NODE_BUFFER_FULL || reader->kind == NODE_BUFFER_DROPPED;
+        if (tells_of_loss && is_read[reader->index]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void check_unwatched_buffers(Analysis *analysis)
+{
+    const bool *is_read = find_read_nodes(analysis);
+    for (size_t i = 0; i < analysis->graph->nodes.count; i++) {
+        const Node *node = analysis->graph->nodes.items[i];
+        if (node->kind != NODE_BUFFER || is_watched(analysis, node, is_read)) {
+            continue;
+        }
+        Diagnostic *warning = warn(analysis, "unwatched-buffer", node->span,
+                                   "nothing reads this buffer's `full` or `dropped`, so what "
+                                   "arrives while it is full is lost unnoticed");
+        if (warning != NULL) {
+            diagnostic_hint(warning, "hold the producer back while `.full` is True, or count or "
+                                     "log `.dropped`");
+        }
+    }
+}
