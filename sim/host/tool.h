@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *program;
-    const char *package; // Debian's; NULL if it has none
+    const char *package; // Debian's
     const char *purpose;
 } KnownTool;
 

@@ -6,7 +6,11 @@
 #define ROUNDS 1
 #endif
 
-enum { SIEVE_SIZE = 1000, SORTED_COUNT = 100, FIBONACCI_POSITION = 12 };
+enum {
+    SIEVE_SIZE = 1000,
+    SORTED_COUNT = 100,
+    FIBONACCI_POSITION = 12
+};
 
 static uint8_t is_composite[SIEVE_SIZE];
 static int16_t numbers[SORTED_COUNT];
