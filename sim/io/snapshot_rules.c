@@ -19,7 +19,7 @@ static uint64_t value_of(const NodeSlots *slots, SlotKind kind)
 
 static bool lacks_value(const NodeSlots *slots, const Slot *slot)
 {
-    if (slot->kind != SLOT_VALUE || slots->node->kind == NODE_BINDING ||
+    if (slots->node == NULL || slot->kind != SLOT_VALUE || slots->node->kind == NODE_BINDING ||
         slots->node->kind == NODE_PULSES) {
         return false;
     }
