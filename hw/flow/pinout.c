@@ -1,7 +1,6 @@
 #include "hw/flow/pinout.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     Arena *arena;
@@ -9,16 +8,6 @@ typedef struct {
     Diagnostics *diagnostics;
     Pinout *pinout;
 } Binder;
-
-// Port names that ask for any signal of a kind. A list of them, `leds.1`, does too.
-static const struct {
-    const char *name;
-    SignalKind kind;
-} KIND_NAMES[] = {
-    {"led", SIGNAL_LED},        {"leds", SIGNAL_LED},        {"button", SIGNAL_BUTTON},
-    {"buttons", SIGNAL_BUTTON}, {"btn", SIGNAL_BUTTON},      {"switch", SIGNAL_SWITCH},
-    {"sw", SIGNAL_SWITCH},      {"switches", SIGNAL_SWITCH},
-};
 
 Pad *pinout_pad(const Pinout *pinout, const char *pin)
 {
@@ -63,31 +52,32 @@ static void bind_by_name(const Binder *binder, const Terminal *terminal)
     }
 }
 
-static bool asks_for_kind(const Terminal *terminal, SignalKind kind)
+// A port named like a kind asks for it, and so do the items of such a list: `leds.1`.
+static bool asks_for_kind(Arena *arena, const Terminal *terminal, SignalKind *kind)
 {
     size_t length = strcspn(terminal->name, ".");
     const char *rest = terminal->name + length;
     bool is_plain = !*rest || !rest[1 + strspn(rest + 1, "0123456789")];
-    for (size_t index = 0; index < COUNT_OF(KIND_NAMES) && is_plain; index++) {
-        if (KIND_NAMES[index].kind == kind && strlen(KIND_NAMES[index].name) == length &&
-            strncasecmp(KIND_NAMES[index].name, terminal->name, length) == 0) {
-            return terminal->is_input == (kind != SIGNAL_LED);
-        }
-    }
-    return false;
+    return is_plain && kind_asked_by(arena_copy(arena, terminal->name, length), kind) &&
+           terminal->is_input == (*kind != SIGNAL_LED);
 }
 
 static void bind_by_kind(const Binder *binder, const Terminal *terminal)
 {
-    uint32_t bit = 0;
-    for (size_t index = 0; index < binder->board->signals.count; index++) {
-        const BoardSignal *signal = &binder->board->signals.items[index];
-        while (bit < terminal->width && terminal->wires[bit].kind != WIRE_UNBOUND) {
-            bit++;
+    SignalKind named = SIGNAL_FREE;
+    bool is_named = asks_for_kind(binder->arena, terminal, &named);
+    for (Wire *wire = terminal->wires; wire < terminal->wires + terminal->width; wire++) {
+        if (wire->kind != WIRE_OF_KIND && !(is_named && wire->kind == WIRE_UNBOUND)) {
+            continue;
         }
-        if (bit < terminal->width && asks_for_kind(terminal, signal->kind) &&
-            !is_taken(binder, signal)) {
-            terminal->wires[bit] = wire_to_signal(signal);
+        SignalKind wanted = wire->kind == WIRE_OF_KIND ? wire->wanted : named;
+        wire->kind = WIRE_UNBOUND;
+        for (size_t index = 0; index < binder->board->signals.count; index++) {
+            const BoardSignal *signal = &binder->board->signals.items[index];
+            if (signal->kind == wanted && !is_taken(binder, signal)) {
+                *wire = wire_to_signal(signal);
+                break;
+            }
         }
     }
 }
@@ -246,9 +236,7 @@ const Pinout *pinout_create(Arena *arena, const Graph *graph, const Board *board
     Binder binder = {arena, board, diagnostics, ARENA_NEW(arena, Pinout)};
     TerminalList terminals = binder.pinout->terminals = terminals_of(arena, graph);
     size_t errors_before = diagnostics->error_count;
-    for (size_t index = 0; index < options.count; index++) {
-        terminals_connect(terminals, board, options.items[index], diagnostics);
-    }
+    terminals_connect(terminals, board, options, graph->source, diagnostics);
     for (size_t step = 0; step < COUNT_OF(steps); step++) {
         if (diagnostics->error_count > errors_before) {
             return NULL;

@@ -10,6 +10,7 @@ typedef struct {
     const Board *board;
     Diagnostics *diagnostics;
     const char *option;
+    Span span; // in a comment; no place for an option
     const char *name;
     bool has_bit;
     uint32_t bit;
@@ -89,8 +90,30 @@ Wire wire_to_signal(const BoardSignal *signal)
     return (Wire){.kind = WIRE_PIN, .pin = signal->pin, .signal = signal, .marks = signal->marks};
 }
 
+bool kind_asked_by(const char *word, SignalKind *kind)
+{
+    static const struct {
+        const char *word;
+        SignalKind kind;
+    } words[] = {
+        {"led", SIGNAL_LED},        {"leds", SIGNAL_LED},        {"button", SIGNAL_BUTTON},
+        {"buttons", SIGNAL_BUTTON}, {"btn", SIGNAL_BUTTON},      {"switch", SIGNAL_SWITCH},
+        {"sw", SIGNAL_SWITCH},      {"switches", SIGNAL_SWITCH},
+    };
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        if (strcasecmp(words[index].word, word) == 0) {
+            *kind = words[index].kind;
+            return true;
+        }
+    }
+    return false;
+}
+
 static Diagnostic *refuse(const Request *request, Status status, const char *problem)
 {
+    if (request->span.file) {
+        return report_error(request->diagnostics, request->span, "%s", problem);
+    }
     return report_failure(request->diagnostics, status, "--pin %s: %s", request->option, problem);
 }
 
@@ -116,6 +139,8 @@ static bool parse_place(const Request *request, const char *word, Wire *wire)
     const char *pin = package_pin(request->arena, word);
     if (signal) {
         *wire = wire_to_signal(signal);
+    } else if (kind_asked_by(word, &wire->wanted)) {
+        wire->kind = WIRE_OF_KIND;
     } else if (pin) {
         *wire = (Wire){.kind = WIRE_PIN, .pin = pin};
     } else if (strcasecmp(word, "none") == 0) {
@@ -135,6 +160,11 @@ static bool parse_wire(Request *request, char *text)
     if (!parse_place(request, strsep(&text, ":"), &wire)) {
         return false;
     }
+    if (text && wire.kind != WIRE_PIN) {
+        refuse(request, STATUS_USAGE,
+               "a mark can follow only a signal's own name or a package pin");
+        return false;
+    }
     while (text) {
         const char *mark = strsep(&text, ":");
         if (!pin_marks_add(&wire.marks, mark)) {
@@ -148,7 +178,8 @@ static bool parse_wire(Request *request, char *text)
     return true;
 }
 
-static bool parse_request(Request *request)
+// Gives what follows the `=`, or NULL if it reported an error.
+static char *parse_port(Request *request)
 {
     char *rest = arena_format(request->arena, "%s", request->option);
     char *port = strsep(&rest, "=");
@@ -161,8 +192,13 @@ static bool parse_request(Request *request)
     }
     if (!request->name || !rest || !rest[strspn(rest, ", ")] || (index && !request->has_bit)) {
         refuse(request, STATUS_USAGE, "expected PORT=SIGNAL, PORT[BIT]=SIGNAL or PORT=A,B,C");
-        return false;
+        return NULL;
     }
+    return rest;
+}
+
+static bool parse_wires(Request *request, char *rest)
+{
     for (char *text = strtok_r(rest, ", ", &rest); text; text = strtok_r(NULL, ", ", &rest)) {
         if (!parse_wire(request, text)) {
             return false;
@@ -207,35 +243,96 @@ static void report_unknown_port(const Request *request, TerminalList terminals)
     }
     const char *problem =
         arena_format(request->arena, "the design has no port `%s`", request->name);
-    diagnostic_hint(refuse(request, STATUS_FAILED, problem), "its ports are: %s", text_of(&list));
+    // A file's comment may be meant for another of its tops.
+    Diagnostic *diagnostic =
+        request->span.file
+            ? report_warning(request->diagnostics, "unknown-pin-port", request->span, "%s", problem)
+            : refuse(request, STATUS_FAILED, problem);
+    diagnostic_hint(diagnostic, "its ports are: %s", text_of(&list));
 }
 
-bool terminals_connect(TerminalList terminals, const Board *board, const char *option,
-                       Diagnostics *diagnostics)
+static bool may_set(const Request *request, const Terminal *terminal, uint32_t bit)
 {
-    Request request = {
-        .arena = diagnostics->arena, .board = board, .diagnostics = diagnostics, .option = option};
-    if (!parse_request(&request)) {
-        return false;
+    return (!request->has_bit || bit == request->bit) &&
+           (!request->span.file || terminal->wires[bit].kind == WIRE_UNBOUND);
+}
+
+// A comment that options have overruled is not read, since it may be meant for another board.
+static void connect_terminal(Request request, const Terminal *terminal, const char *wires)
+{
+    bool is_needed = !request.span.file || request.bit >= terminal->width;
+    for (uint32_t bit = 0; bit < terminal->width; bit++) {
+        is_needed = is_needed || may_set(&request, terminal, bit);
     }
+    if (!is_needed || !parse_wires(&request, arena_format(request.arena, "%s", wires))) {
+        return;
+    }
+    const char *problem = objection(&request, terminal);
+    if (problem) {
+        refuse(&request, STATUS_FAILED, problem);
+        return;
+    }
+    for (uint32_t bit = 0; bit < terminal->width; bit++) {
+        if (may_set(&request, terminal, bit)) {
+            terminal->wires[bit] = request.wires.items[bit % request.wires.count];
+        }
+    }
+}
+
+static void connect_request(Request request, TerminalList terminals)
+{
+    size_t errors_before = request.diagnostics->error_count;
+    const char *wires = parse_port(&request);
     bool is_found = false;
     for (size_t index = 0; index < terminals.count; index++) {
-        const Terminal *terminal = &terminals.items[index];
-        if (!names_match(terminal->name, request.name)) {
-            continue;
+        if (request.diagnostics->error_count == errors_before &&
+            names_match(terminals.items[index].name, request.name)) {
+            connect_terminal(request, &terminals.items[index], wires);
+            is_found = true;
         }
-        const char *problem = objection(&request, terminal);
-        if (problem) {
-            refuse(&request, STATUS_FAILED, problem);
-            return false;
-        }
-        for (uint32_t bit = 0; bit < (request.has_bit ? 1 : terminal->width); bit++) {
-            terminal->wires[request.bit + bit] = request.wires.items[bit % request.wires.count];
-        }
-        is_found = true;
     }
-    if (!is_found) {
+    if (wires && !is_found) {
         report_unknown_port(&request, terminals);
     }
-    return is_found;
+}
+
+// Where the choices begin if the line is a `-- pins:` comment, and otherwise NULL.
+static const char *pins_comment(const char *line)
+{
+    line += strspn(line, " \t");
+    if (!text_starts_with(line, "--")) {
+        return NULL;
+    }
+    line += 2 + strspn(line + 2, " \t");
+    if (strncasecmp(line, "pins:", strlen("pins:")) != 0) {
+        return NULL;
+    }
+    // Without an `=`, it is prose.
+    return line[strcspn(line, "=\r\n")] == '=' ? line + strlen("pins:") : NULL;
+}
+
+bool terminals_connect(TerminalList terminals, const Board *board, TextList options,
+                       const SourceFile *source, Diagnostics *diagnostics)
+{
+    size_t errors_before = diagnostics->error_count;
+    Request request = {.arena = diagnostics->arena, .board = board, .diagnostics = diagnostics};
+    for (size_t index = 0; index < options.count; index++) {
+        request.option = options.items[index];
+        connect_request(request, terminals);
+    }
+    for (uint32_t line = 0; line < source->line_count; line++) {
+        const char *rest = pins_comment(source->text + source->line_starts[line]);
+        for (size_t length = 0; rest; rest += length) {
+            rest += strspn(rest, " \t");
+            length = strcspn(rest, " \t\r\n");
+            if (length == 0) {
+                break;
+            }
+            uint32_t start = (uint32_t)(rest - source->text);
+            request.option = arena_copy(request.arena, rest, length);
+            request.span = (Span){source, start, start + (uint32_t)length};
+            connect_request(request, terminals);
+        }
+    }
+    return diagnostics->error_count == errors_before;
 }

@@ -6,6 +6,7 @@
 
 typedef enum {
     WIRE_UNBOUND,
+    WIRE_OF_KIND, // asks for any free signal of a kind
     WIRE_PIN,
     WIRE_NONE, // an output that is left open on purpose
     WIRE_TIED, // an input that is a constant
@@ -17,6 +18,7 @@ typedef struct {
     const BoardSignal *signal; // NULL for a pin that the board does not name
     PinMarks marks;
     bool level; // if tied
+    SignalKind wanted;
 } Wire;
 
 #define NO_PORT UINT32_MAX
@@ -41,6 +43,10 @@ bool names_match(const char *left, const char *right);
 
 Wire wire_to_signal(const BoardSignal *signal);
 
-// Applies one `PORT=SIGNAL`. False if it reported an error.
-bool terminals_connect(TerminalList terminals, const Board *board, const char *option,
-                       Diagnostics *diagnostics);
+// The kind that `led`, `buttons`, `sw` and the like ask for. False for any other word.
+bool kind_asked_by(const char *word, SignalKind *kind);
+
+// Applies each `PORT=SIGNAL`, and then, to the bits that are left, those in the `-- pins:` comments
+// of the source. False if it reported an error.
+bool terminals_connect(TerminalList terminals, const Board *board, TextList options,
+                       const SourceFile *source, Diagnostics *diagnostics);

@@ -1,0 +1,83 @@
+#include "cli/command.h"
+#include "hw/flow/clocking.h"
+#include "hw/flow/family.h"
+
+#include <stdio.h>
+
+static const Option BOARDS_OPTIONS[] = {
+    {"--file", NULL, "print the board's file, as a start for one of your own"},
+    {0},
+};
+
+static void print_words(const char *title, TextList words, const char *separator)
+{
+    for (size_t index = 0; index < words.count; index++) {
+        printf("%s%s%s", index ? separator : title, words.items[index],
+               index + 1 == words.count ? "\n" : "");
+    }
+}
+
+static void print_heading(Arena *arena, const Board *board)
+{
+    printf("%s: %s, %s %s, %s%s\n", board->name, board->title, family_name(board->family),
+           board->device, frequency_text(arena, (double)board->clock_hz),
+           family_of(board)->has_packaged_tools ? "" : " (place-and-route untested)");
+}
+
+static void print_briefly(Arena *arena, const Board *board)
+{
+    TextList names = {0};
+    for (size_t index = 0; index < board->signals.count; index++) {
+        VECTOR_PUSH(arena, &names, board->signals.items[index].name);
+    }
+    print_heading(arena, board);
+    print_words("    ", names, " ");
+}
+
+static void print_fully(Arena *arena, const Board *board)
+{
+    print_heading(arena, board);
+    print_words("devices:    ", board->devices, ", ");
+    printf("package:    %s\noscillator: pin %s\n", board->package, board->clock_pin);
+    print_words("programmer: ", board->programmer, " ");
+    print_words("pins from:  ", board->sources, "; ");
+    printf("\n%-12s %-9s %s\n", "signal", "kind", "pin");
+    for (size_t index = 0; index < board->signals.count; index++) {
+        const BoardSignal *signal = &board->signals.items[index];
+        PinMarks marks = signal->marks;
+        printf("%-12s %-9s %s%s%s%s%s\n", signal->name, signal_kind_name(signal->kind), signal->pin,
+               marks.is_active_low ? ", active low" : "", marks.has_pull_up ? ", pulled up" : "",
+               marks.is_open_drain ? ", open drain" : "",
+               marks.is_unverified ? ", active level unverified" : "");
+    }
+}
+
+static Status run_boards(Invocation *invocation)
+{
+    Arena *arena = invocation->arena;
+    bool lists_all = invocation->operands.count == 0;
+    TextList names = lists_all ? board_names(arena) : invocation->operands;
+    for (size_t index = 0; index < names.count; index++) {
+        const Board *board = board_load(arena, names.items[index], invocation->diagnostics);
+        if (board && option_given(invocation, "--file")) {
+            fputs(board->file->text, stdout);
+        } else if (board) {
+            (lists_all ? print_briefly : print_fully)(arena, board);
+        }
+    }
+    return STATUS_OK;
+}
+
+const Command boards_command = {
+    .name = "boards",
+    .summary = "list the boards and their signals",
+    .description =
+        "Lists the built-in boards. Given a board's name, or a board file of your own, shows\n"
+        "its signals with their pins.\n"
+        "\n"
+        "    boonhw boards icebreaker\n"
+        "    boonhw boards icebreaker --file > mine.board\n",
+    .operands = OPERANDS_OPTIONAL_COMMAND,
+    .options = {BOARDS_OPTIONS},
+    .run = run_boards,
+};
