@@ -1,0 +1,113 @@
+# shellcheck shell=bash
+# What the sections share: a folder to work in, clocks, tables, the designs and the peers.
+
+ROOT=$(cd "$BENCH/../.." && pwd)
+BOONHW=$(cd "$ROOT" && realpath "${BUILD:-build}")/boonhw
+read -ra TWINS <<<"${BENCH_DESIGNS:-crc fir life serial sha}"
+REPEATS=${BENCH_REPEATS:-3}
+SEED=$((RANDOM << 17 ^ RANDOM << 2 ^ RANDOM))
+
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+cd "$WORK" || exit
+export XDG_CACHE_HOME=$WORK/cache LC_ALL=C
+unset BOONHW_NATIVE MAKEFLAGS
+printf 'seed\n%s\n' "$SEED" >seed.csv
+
+fail() {
+    echo "bench: $*" >&2
+    exit 1
+}
+
+# quietly COMMAND...: shows what it printed only if it fails.
+quietly() {
+    "$@" >"log.$BASHPID" 2>&1 || fail "$1 failed:"$'\n'"$(tail -n 20 "log.$BASHPID")"
+}
+
+describe_machine() {
+    echo "$(sed -n '0,/^model name/s/^model name.*: //p' /proc/cpuinfo), $(nproc) cores;" \
+        "$(${CC:-cc} --version | sed -n 1p); $(verilator --version | cut -d' ' -f1-2);" \
+        "$(yosys -V | cut -d' ' -f1-2)"
+}
+
+# calculate FORMAT EXPRESSION
+calculate() {
+    awk "BEGIN { printf \"$1\", ($2) }"
+}
+
+geometric_mean() {
+    printf '%s\n' "$@" | awk '{ sum += log($1) } END { printf "%.2f", exp(sum / NR) }'
+}
+
+row() {
+    printf '| %s ' "$@"
+    echo '|'
+}
+
+# table TITLE HEADING...
+table() {
+    printf '\n### %s\n\n' "$1"
+    row "${@:2}"
+    printf '|---%.0s' "${@:2}"
+    echo '|'
+}
+
+# time_once COMMAND...: sets `seconds` to its wall-clock time, and leaves what it printed in `out`.
+time_once() {
+    local start=$EPOCHREALTIME
+    "$@" >out 2>errors || fail "$* failed:"$'\n'"$(tail -n 20 errors)"
+    seconds=$(calculate %.6f "$EPOCHREALTIME - $start")
+}
+
+time_best() {
+    local best=1e9 repeat
+    for ((repeat = 0; repeat < REPEATS; repeat++)); do
+        time_once "$@"
+        best=$(calculate %.6f "$seconds < $best ? $seconds : $best")
+    done
+    seconds=$best
+}
+
+# The design's result, from what the last timed command printed.
+result() {
+    grep -E '^(digest|exit_code) = ' out || fail "a run printed no result"
+}
+
+# agree DESIGN PEER OURS: the peer, which ran last, must have had our result.
+agree() {
+    [[ $(result) == "$3" ]] || fail "$1, seed $SEED: '$3' here, but '$(result)' from $2"
+}
+
+# choose_design NAME: sets `design` to boonhw's arguments for it and `verilog` to the file that the
+# peers get: a hand-written twin, or for `riscv` our own Verilog.
+choose_design() {
+    design=("$BENCH/$1.bn" --input seed.csv)
+    verilog=$BENCH/$1.v
+    harness_flags=
+    [[ $1 == riscv ]] || return 0
+    design=("$ROOT/hw/examples/riscv/soc.bn" --param "firmware=TEXT { $WORK/workload.hex }")
+    design+=(--param ram_bytes=8192)
+    verilog=$WORK/riscv.v
+    harness_flags=-DCOMPUTER
+    if [[ ! -f $verilog ]]; then
+        quietly make -C "$ROOT/hw/examples/riscv/firmware" OUT="$WORK" \
+            DEFINES="-DROUNDS=${BENCH_ROUNDS:-300}" "$WORK/workload.hex"
+        quietly "$BOONHW" verilog "${design[@]}" -o "$verilog"
+    fi
+}
+
+# build_verilator FOLDER [FLAG...]: makes FOLDER/Vtop from the chosen design.
+build_verilator() {
+    quietly verilator --cc --exe --build -j 2 -O3 --x-assign fast --x-initial fast --no-assert \
+        -Wno-fatal --prefix Vtop -MAKEFLAGS "OPT_FAST='-O3 -march=native' OPT_GLOBAL=-O3" \
+        -CFLAGS "-DVERILATOR $harness_flags" --Mdir "$@" "$verilog" "$BENCH/harness.cpp"
+}
+
+# build_cxxrtl FOLDER: makes FOLDER/top from the chosen design.
+build_cxxrtl() {
+    mkdir -p "$1"
+    quietly yosys -q -p "hierarchy -auto-top; rename -top top; write_cxxrtl -O6 -g0 $1/top.h" \
+        "$verilog"
+    quietly g++ -O3 -march=native -DNDEBUG ${harness_flags:+"$harness_flags"} -I"$1" \
+        -I"$(dirname "$(command -v yosys)")/../share/yosys/include" "$BENCH/harness.cpp" -o "$1/top"
+}

@@ -1,0 +1,58 @@
+// Runs a design under Verilator (-DVERILATOR) or CXXRTL, as `harness TICKS SEED`, and prints its
+// result in the last tick. The RISC-V computer (-DCOMPUTER) stops once it has an exit code.
+#include <cstdio>
+#include <cstdlib>
+
+#ifdef VERILATOR
+#include "Vtop.h"
+#define GET(port) top.port
+#define SET(port, value) top.port = (value)
+#define SETTLE() top.eval()
+typedef Vtop Top;
+#else
+#include "top.h"
+#define GET(port) top.p_##port.get<uint32_t>()
+#define SET(port, value) top.p_##port.set<uint32_t>(value)
+#define SETTLE() top.step()
+#define p_exit_code p_exit__code
+typedef cxxrtl_design::p_top Top;
+#endif
+
+#if VM_TRACE
+#include "verilated_vcd_c.h"
+#define DUMP(time) waves.dump(static_cast<uint64_t>(time))
+#else
+#define DUMP(time)
+#endif
+
+int main(int, char **arguments)
+{
+    long limit = atol(arguments[1]);
+    Top top;
+#if VM_TRACE
+    Verilated::traceEverOn(true);
+    VerilatedVcdC waves;
+    top.trace(&waves, 99);
+    waves.open("peer.vcd");
+#endif
+#ifdef COMPUTER
+#define IS_DONE() (GET(exit_code) != 0)
+#define PRINT() printf("exit_code = %u\n", GET(exit_code))
+#else
+#define IS_DONE() false
+#define PRINT() printf("digest = %u\n", GET(digest))
+    SET(seed, strtoul(arguments[2], nullptr, 0));
+#endif
+    long ticks = 1;
+    for (; ticks < limit && !IS_DONE(); ticks++) {
+        SET(clk, 0);
+        SETTLE();
+        DUMP(2 * ticks);
+        SET(clk, 1);
+        SETTLE();
+        DUMP(2 * ticks + 1);
+    }
+    SETTLE();
+    PRINT();
+    printf("ticks = %ld\n", ticks);
+}

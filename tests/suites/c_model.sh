@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# `boonhw c`: the model, its ports and its event loop, built as a user would build them.
+. "$(dirname "$0")/common.sh"
+
+DATA=$ROOT/tests/data/model
+STRICT=(-std=c11 -pedantic -Wall -Wextra -Wconversion -Werror)
+
+# build_bench DESIGN BENCH: makes ./bench.
+build_bench() {
+    "$BOONHW" c "$DATA/$1.bn" -o model
+    cc "${STRICT[@]}" -fsanitize=address,undefined -Imodel "$DATA/$2.c" "model/$1_model.c" \
+        -lcmocka -o bench
+}
+
+test_the_event_loop_keeps_its_orderings() {
+    build_bench echo orderings
+    ./bench
+}
+
+test_ports_are_typed_and_safely_named() {
+    build_bench timer ports
+    ./bench
+    g++ -fsyntax-only -x c++ -include cstdio -include cerrno model/timer_model.h
+}
+
+test_effects_read_as_in_a_run() {
+    build_bench talker print_effects
+    ./bench >actual
+    "$BOONHW" run "$DATA/talker.bn" --engine reference --ticks 20 --trace trace.csv >wanted
+    expect_match '^19 warn: \[signed: ' wanted
+    expect_same_file wanted actual
+}
+
+test_a_model_has_no_globals_and_only_its_own_names() {
+    "$BOONHW" c "$ROOT/tests/bench/serial.bn" -o model
+    expect_equal "serial_model.c serial_model.h" "$(cd model && echo *)"
+    clang "${STRICT[@]}" -fno-pic -c model/serial_model.c
+    nm serial_model.o >symbols
+    expect_no_match ' [bBdDC] ' symbols
+    expect_equal "" "$(awk '$2 == "T" && $3 !~ /^serial_(model|bench)_/' symbols)"
+}
+
+test_any_file_name_gives_a_model() {
+    echo 'one: 1' >'2 bit-é.bn'
+    "$BOONHW" c '2 bit-é.bn' -o 'a folder/below'
+    cc "${STRICT[@]}" -c 'a folder'/below/*.c
+}
+
+test_an_error_leaves_the_old_model() {
+    cp "$DATA/echo.bn" .
+    "$BOONHW" c echo.bn -o model
+    cp -r model before
+    echo 'broken: (' >>echo.bn
+    expect_status 1 "$BOONHW" c echo.bn -o model
+    diff -r before model
+}
+
+test_the_example_bench_passes() {
+    make -C "$ROOT/hw/examples/c_bench" BOONHW="$BOONHW" OUT="$PWD" CFLAGS="${STRICT[*]}"
+}
+
+run_tests
