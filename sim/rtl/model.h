@@ -6,7 +6,7 @@
 
 // What Verilator is told wherever it reads Verilog that may be a user's.
 #define VERILATOR_READING                                                                          \
-    "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing", "-I" WORKSHOP_ORIGIN
+    "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing", ("-I" WORKSHOP_ORIGIN)
 
 typedef struct {
     const Workshop *workshop;
