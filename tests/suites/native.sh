@@ -1,0 +1,152 @@
+#!/usr/bin/env bash
+# The native engine's builds, cache and short cuts. Random programs test its values.
+. "$(dirname "$0")/common.sh"
+
+CRC=$ROOT/tests/bench/crc.bn
+
+# only_tools PROGRAM...: a folder for PATH that has nothing else.
+only_tools() {
+    local program
+    mkdir tools
+    for program in "$@"; do
+        ln -s "$(command -v "$program")" tools/
+    done
+}
+
+# expect_as_reference ARGUMENT...: both builds print what the reference engine does.
+expect_as_reference() {
+    "$BOONHW" run --engine reference "$@" >wanted
+    BOONHW_NATIVE=quick "$BOONHW" run --engine native "$@" >quick
+    BOONHW_NATIVE=optimized "$BOONHW" run --engine native "$@" >optimized
+    expect_same_file wanted quick
+    expect_same_file wanted optimized
+}
+
+cached_builds() {
+    find cache -name 'native-*' | wc -l
+}
+
+# Counts to `goal` and finishes: far too long a run for the quick build to end it.
+write_long_run() {
+    cat >long.bn <<'BOON'
+FUNCTION long(goal) {
+    count: BITS[32] { 0 } |> HOLD count { PASSED.clk |> THEN { count + 1 } }
+    sum: BITS[32] { 0 } |> HOLD sum { PASSED.clk |> THEN { sum + count } }
+    count |> Stream/filter(if: count == goal) |> Test/finish()
+    [sum: sum]
+}
+BOON
+}
+
+test_a_long_run_changes_builds_and_caches_the_optimized_one() {
+    export XDG_CACHE_HOME=$PWD/cache
+    mkdir cache
+    write_long_run
+    local goal=200000000 run=("$BOONHW" run long.bn --engine native)
+    run+=(--param "goal=$goal")
+    "${run[@]}" --ticks 1000
+    expect_equal 0 "$(cached_builds)"
+
+    local wanted="sum = $((goal * (goal - 1) / 2 % 2 ** 32))"
+    expect_equal "$wanted" "$("${run[@]}" --ticks 300000000)"
+    expect_equal 1 "$(cached_builds)"
+
+    # With no assembler in reach, only the cached build can serve.
+    only_tools cc
+    expect_equal "$wanted" "$(PATH=$PWD/tools "${run[@]}" --ticks 300000000)"
+
+    echo damaged >"$(find cache -name 'native-*')"
+    expect_equal "$wanted" "$("${run[@]}" --ticks 300000000)"
+    expect_equal "$wanted" "$(CC='clang -g0' "${run[@]}" --ticks 300000000)"
+    expect_equal 2 "$(cached_builds)"
+}
+
+test_either_compiler_is_enough() {
+    "$BOONHW" run "$CRC" --engine reference --ticks 100 >wanted
+    only_tools tcc
+    PATH=$PWD/tools "$BOONHW" run "$CRC" --engine native --ticks 100 >actual
+    expect_same_file wanted actual
+    rm -r tools
+    only_tools cc as ld
+    PATH=$PWD/tools "$BOONHW" run "$CRC" --engine native --ticks 100 >actual
+    expect_same_file wanted actual
+}
+
+test_with_no_compiler_it_names_the_package() {
+    only_tools
+    expect_status 3 env PATH="$PWD/tools" "$BOONHW" run "$CRC" --engine native --ticks 1
+    expect_match 'packages gcc and tcc' stderr
+}
+
+test_a_failing_optimizer_leaves_the_quick_build_running() {
+    write_long_run
+    expect_status 0 env CC=false "$BOONHW" run long.bn --engine native --param goal=4000000 \
+        --ticks 5000000
+    expect_match "^sum = $((4000000 * 3999999 / 2 % 2 ** 32))$" stdout
+    expect_match 'warning: .*unoptimized' stderr
+    expect_status 3 env CC=false BOONHW_NATIVE=optimized "$BOONHW" run "$CRC" --ticks 1
+    expect_status 2 env BOONHW_NATIVE=fast "$BOONHW" run "$CRC" --ticks 1
+}
+
+test_the_benchmarks_agree_with_the_reference() {
+    local design
+    printf 'seed\n123456789\n' >seed.csv
+    for design in "$ROOT"/tests/bench/*.bn; do
+        expect_as_reference "$design" --input seed.csv --ticks 3000
+    done
+}
+
+test_rest_is_found_to_the_tick() {
+    cat >rests.bn <<'BOON'
+FUNCTION rests() {
+    cells: MEMORY[8] { BITS[16] { 0 } } |> Memory/write_entry(entry: next |> THEN {
+        [address: count[2:0], data: (cells |> Memory/read(address: count[2:0])) + count]
+    })
+    next: PASSED.clk |> THEN { count |> WHEN { 1000 => SKIP, __ => count + 1 } }
+    count: BITS[16] { 0 } |> HOLD count { next }
+    [cell: cells |> Memory/read(address: count[2:0])]
+}
+BOON
+    "$BOONHW" run rests.bn --engine reference --save wanted.json
+    BOONHW_NATIVE=optimized "$BOONHW" run rests.bn --engine native --save actual.json
+    expect_same_file wanted.json actual.json
+}
+
+test_a_century_of_timers_is_jumped() {
+    cat >waits.bn <<'BOON'
+FUNCTION waits() {
+    year: Duration[seconds: 31_557_600] |> Timer/interval()
+    year |> THEN { years } |> Log/info()
+    years: 0 |> HOLD years { year |> THEN { years + 1 } }
+    [years: years]
+}
+BOON
+    expect_as_reference waits.bn --for 3155760000s
+    expect_match '^years = 99$' wanted
+}
+
+test_the_widest_values_work() {
+    cat >wide.bn <<'BOON'
+FUNCTION wide(by: BITS[16]) {
+    x: Bits/u_ones(width: 65536) |> HOLD x { PASSED.clk |> THEN { (x * x + (x >> by)) ^ (x << by) } }
+    [low: x[63:0], high: x[65535:65472], odd: x |> Bits/reduce_xor()]
+}
+BOON
+    "$BOONHW" run wide.bn --engine reference --random 1 --ticks 12 --trace wanted.csv
+    "$BOONHW" run wide.bn --engine native --random 1 --ticks 12 --trace actual.csv
+    expect_same_file wanted.csv actual.csv
+}
+
+test_a_deep_chain_of_choices_is_cut_into_chunks() {
+    cat >deep.bn <<'BOON'
+FUNCTION deep(x: BITS[16]) {
+    [last: List/range(from: 1, to: 5000) |> List/fold(init: x, i, part:
+        x[i % 16] |> Bool/select(then: part + i, else: part * 3))]
+}
+BOON
+    "$BOONHW" run deep.bn --engine reference --random 1 --ticks 20 --trace wanted.csv
+    "$BOONHW" run deep.bn --engine native --random 1 --ticks 20 --trace actual.csv
+    expect_same_file wanted.csv actual.csv
+}
+
+run_tests

@@ -1,0 +1,175 @@
+// The native engine's speed passes, on random designs of the regular kinds that they look for.
+// Each must agree with the reference engine, and the pass must have been taken in some.
+// An argument gives the number of designs of each kind, for a longer run.
+#include "sim/native/speed/optimize.h"
+#include "sim/native/words/lower.h"
+#include "tests/support/trial.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define FORMAT(...) arena_format(maker->arena, __VA_ARGS__)
+
+typedef struct {
+    Arena *arena;
+    Dice dice;
+    uint32_t width;
+    const char *const *leaves;
+    size_t leaf_count;
+} Maker;
+
+static const char *leaf(Maker *maker)
+{
+    return maker->leaves[dice_below(&maker->dice, maker->leaf_count)];
+}
+
+static const char *constant(Maker *maker)
+{
+    uint64_t value = dice_bits(&maker->dice) & low_mask(maker->width);
+    return FORMAT("BITS[%u] { 16u%llX }", maker->width, (unsigned long long)value);
+}
+
+static const char *expression(Maker *maker, uint32_t depth)
+{
+    static const char *const operators[] = {"+", "-", "*", "&", "|", "^"};
+    static const char *const comparisons[] = {"equal", "less_than", "less_than_signed"};
+    if (depth == 0) {
+        return leaf(maker);
+    }
+    const char *x = expression(maker, depth - 1);
+    const char *y = expression(maker, dice_below(&maker->dice, depth));
+    const char *z = leaf(maker);
+    uint32_t bit = dice_below(&maker->dice, maker->width);
+    switch (dice_below(&maker->dice, 11)) {
+    case 0:
+        return FORMAT("((%s |> Bits/rotate_left(by: %u)) ^ (%s >> %u))", x, bit, y, bit);
+    case 1:
+        return FORMAT("(%s |> Bits/%s(%s) |> Bool/select(then: %s, else: %s))", z,
+                      DICE_PICK(&maker->dice, comparisons), leaf(maker), x, y);
+    case 2:
+        return FORMAT("(%s[%u] |> Bool/select(then: %s, else: ~%s))", z, bit, x, y);
+    case 3:
+        return FORMAT("(%s + (%s[%u:0] |> Bits/as_signed |> Bits/sign_extend(to: %u) "
+                      "|> Bits/as_unsigned))",
+                      x, y, bit, maker->width);
+    case 4:
+        return FORMAT("(%s[1:0] |> WHEN { 0 => %s, 2 => %s, __ => %s })", z, x, y, constant(maker));
+    case 5:
+        return FORMAT("((%s |> Bits/add_widening(%s))[%u:1])", x, y, maker->width);
+    default:
+        return FORMAT("(%s %s %s)", x, DICE_PICK(&maker->dice, operators), y);
+    }
+}
+
+// A ring of cells, each of which does the same with its neighbours.
+static const char *ring_design(Maker *maker)
+{
+    static const char *const leaves[] = {"own", "left", "far", "own", "x", "mark"};
+    static const uint32_t widths[] = {2, 5, 7, 8, 12, 16, 23, 32, 40, 64};
+    maker->width = DICE_PICK(&maker->dice, widths);
+    maker->leaves = leaves;
+    maker->leaf_count = COUNT_OF(leaves);
+    uint32_t count = 4 + dice_below(&maker->dice, 33);
+    return FORMAT("FUNCTION top(x: BITS[%u]) {\n"
+                  "    cells: List/range(from: 0, to: %u) |> List/map(i, new: BLOCK {\n"
+                  "        mark: Bits/u_from_number(value: i * 77 + 5, width: %u)\n"
+                  "        left: cells |> List/get(index: (i + 1) %% %u + 1)\n"
+                  "        far: cells |> List/get(index: (i * 3 + 2) %% %u + 1)\n"
+                  "        mark |> HOLD own { PASSED.clk |> THEN { %s + (x ^ left) } }\n"
+                  "    })\n"
+                  "    [cells: cells]\n}\n",
+                  maker->width, count - 1, maker->width, count, count, expression(maker, 4));
+}
+
+// Rounds of a shift register with feedback, fed a bit of the input in each.
+static const char *linear_design(Maker *maker)
+{
+    maker->width = 3 + dice_below(&maker->dice, 62);
+    bool goes_up = dice_percent(&maker->dice, 50);
+    return FORMAT(
+        "FUNCTION top(x: BITS[24]) {\n"
+        "    sum: BITS[%u] { 1 } |> HOLD sum { PASSED.clk |> THEN {\n"
+        "        List/range(from: 0, to: %u) |> List/fold(init: sum, i, part:\n"
+        "            part[%u] ^ x[i] |> Bool/select(then: (part %s 1) ^ %s, else: part %s 1))\n"
+        "    } }\n"
+        "    [sum: sum]\n}\n",
+        maker->width, 5 + dice_below(&maker->dice, 19), goes_up ? maker->width - 1 : 0,
+        goes_up ? "<<" : ">>", constant(maker), goes_up ? "<<" : ">>");
+}
+
+// Deep logic on two narrow values, and a long shift register behind it.
+static const char *narrow_design(Maker *maker)
+{
+    static const char *const leaves[] = {"x", "own"};
+    maker->width = 2 + dice_below(&maker->dice, 4);
+    maker->leaves = leaves;
+    maker->leaf_count = COUNT_OF(leaves);
+    return FORMAT("FUNCTION top(x: BITS[%u]) {\n"
+                  "    value: BITS[%u] { 1 } |> HOLD own { PASSED.clk |> THEN { %s + x } }\n"
+                  "    late: List/range(from: 1, to: 6) |> List/fold(init: value, i, earlier:\n"
+                  "        earlier |> Stream/register(initial: BITS[%u] { 0 }))\n"
+                  "    [value: value, late: late]\n}\n",
+                  maker->width, maker->width, expression(maker, 6), maker->width);
+}
+
+static const char *burst_of(Arena *arena, Design *design, const Script *script)
+{
+    const Layout *layout = layout_create(arena, design_netlist(design));
+    Machine machine = machine_create(arena, layout);
+    Sample sample = {&machine, script->frames, 0, 1};
+    return optimized_burst(arena, words_from_netlist(arena, design, layout), &sample);
+}
+
+static void try_designs(uint64_t count, const char *(*make)(Maker *), const char *sign_of_pass)
+{
+    uint64_t passes_taken = 0;
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        Arena *arena = arena_create();
+        Diagnostics diagnostics = {.arena = arena};
+        const char *text = make(&(Maker){arena, .dice = {.seed = seed}});
+        const Graph *graph = compile_top(arena, text, NULL, &diagnostics);
+        if (graph == NULL) {
+            fail_msg("%s\n%s", first_error(&diagnostics), text);
+        }
+        Design *design = design_create(arena, graph, NULL, &(DesignOptions){0});
+        Script script = script_random(arena, design, seed);
+        Difference difference =
+            trial_run(arena, trial_named("cc"), graph, &script, seed).difference;
+        if (difference.text != NULL) {
+            fail_msg("%s\n%s", difference.text, text);
+        }
+        passes_taken += strstr(burst_of(arena, design, &script), sign_of_pass) != NULL;
+        arena_destroy(arena);
+    }
+    print_message("the pass was taken in %d of %d\n", (int)passes_taken, (int)count);
+    assert_true(2 * passes_taken >= count);
+}
+
+static void test_like_logic_runs_in_lanes(void **state)
+{
+    try_designs(*(uint64_t *)*state, ring_design, "vector_size");
+}
+
+static void test_linear_logic_becomes_tables(void **state)
+{
+    try_designs(*(uint64_t *)*state, linear_design, "burst_table");
+}
+
+static void test_narrow_logic_becomes_a_table(void **state)
+{
+    try_designs(*(uint64_t *)*state, narrow_design, "burst_table");
+}
+
+int main(int count, char **arguments)
+{
+    uint64_t designs = count > 1 ? strtoull(arguments[1], NULL, 10) : 5;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(test_like_logic_runs_in_lanes, &designs),
+        cmocka_unit_test_prestate(test_linear_logic_becomes_tables, &designs),
+        cmocka_unit_test_prestate(test_narrow_logic_becomes_a_table, &designs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
