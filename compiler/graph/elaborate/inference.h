@@ -32,6 +32,7 @@ typedef struct TextForm TextForm;
 typedef struct {
     TypeVariable *payload; // a record
     const TextForm *text;  // NULL for a tag
+    uint32_t code;         // once the type has settled
     bool is_produced;
 } OpenVariant;
 
@@ -44,7 +45,9 @@ struct TypeVariable {
     bool has_size;
     bool is_closed;          // a record has no fields but those in `members`
     bool defaults_to_number; // it has met a constant Number, or is an index
-    bool is_settling;
+    bool is_listed;          // tags have the codes of their order in `members`
+    uint32_t height;         // of the settled type
+    uint64_t weight;
     TypeVariable *item;
     Members *members; // a record's TypeVariables, or OpenVariants
     Waiter *waiters;
@@ -66,11 +69,19 @@ TypeVariable *new_bits_type(Elaborator *elaborator, uint32_t width, Sign sign);
 TypeVariable *new_list_type(Elaborator *elaborator, TypeVariable *item, uint32_t count);
 TypeVariable *new_record_type(Elaborator *elaborator, bool is_closed);
 
+// A set of one tag or one TEXT.
+TypeVariable *new_variant_type(Elaborator *elaborator, const char *name, OpenVariant variant);
+
 // Why two types did not unify, or NULL if they did. Reports nothing: see unify_streams.
 const char *type_unify(Elaborator *elaborator, TypeVariable *left, TypeVariable *right);
 
+// Leaves only these kinds. False if it can be none of them.
+bool type_narrow(Elaborator *elaborator, TypeVariable *type, unsigned kinds);
+
 // For a message: "BITS[8]", "a Number or BITS".
 const char *type_text(Elaborator *elaborator, TypeVariable *type);
+
+const char *kinds_text(Elaborator *elaborator, unsigned kinds);
 
 // The running thunk, which must now give up, runs again when more is known of the type.
 void wait_for_type(Elaborator *elaborator, TypeVariable *type);

@@ -37,13 +37,19 @@ struct Value {
     union {
         Stream *stream;
         mpq_srcptr number;
-        const char *text;
+        struct {
+            const char *text;
+            const SourceFile *origin; // a path in the text is relative to this file
+        };
         ThunkList list;
         struct {
             Members *fields; // Thunks: those of a record, or of a tag's payload
             const char *tag;
         };
-        MemoryDraft *memory;
+        struct {
+            MemoryDraft *memory;
+            uint32_t stage; // how far down the memory's pipe
+        };
     };
 };
 
@@ -51,10 +57,14 @@ struct Value {
 struct Stream {
     Node node;
     TypeVariable *type;
+    Thunk *maker;
     const char *member; // the field or tag whose position becomes the node's parameter
+    const Members *fields; // the names of a packed record's operands, in their order
+    Stream *power_on; // of a HOLD
     bool is_constant;   // although its bits may have to wait for its type
     bool is_literal;    // node.constant is a Number that has yet to be fitted to the type
     bool is_kept;
+    bool is_emitted;
 };
 
 // Values.

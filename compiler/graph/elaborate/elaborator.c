@@ -1,0 +1,49 @@
+#include "compiler/graph/elaborate/elaborator.h"
+
+#include "compiler/graph/elaborate/call.h"
+#include "compiler/graph/elaborate/errors.h"
+#include "compiler/graph/elaborate/finish.h"
+#include "compiler/graph/elaborate/modules.h"
+#include "compiler/graph/elaborate/scheduler.h"
+#include "compiler/graph/elaborate/stalls.h"
+#include "compiler/graph/elaborate/stream.h"
+#include "compiler/graph/elaborate/top.h"
+
+static Value *clock_step(Elaborator *elaborator, void *data)
+{
+    (void)data;
+    Stream *clock = build_node(elaborator, NODE_CLOCK, new_record_type(elaborator, true), 0);
+    return stream_value(elaborator, clock);
+}
+
+const Graph *elaborate(Arena *arena, const SyntaxTree *tree, const CompileOptions *options,
+                       Diagnostics *diagnostics)
+{
+    Graph *graph = ARENA_NEW(arena, Graph);
+    graph->name = path_stem(arena, tree->source->path);
+    graph->source = tree->source;
+    graph->clock_hz = options->clock_hz ? options->clock_hz : DEFAULT_CLOCK_HZ;
+    Elaborator elaborator = {.arena = arena,
+                             .scratch = arena_create(),
+                             .arena_size_before = arena_size(arena),
+                             .options = options,
+                             .diagnostics = diagnostics,
+                             .graph = graph};
+    size_t first_diagnostic = diagnostics->list.count;
+    Span start = {tree->source, 0, 0};
+    Context context = {.region = ARENA_NEW(arena, Region)};
+    *context.region = (Region){.kind = REGION_ROOT, .span = start};
+
+    scheduler_start(&elaborator, &context, start);
+    elaborator.clock = thunk_lazy(&elaborator, clock_step, NULL);
+    declare_builtins(&elaborator);
+    rank_tags(&elaborator, tree);
+    start_design(&elaborator, tree);
+    run_to_completion(&elaborator);
+    if (elaborator.error_count == 0) {
+        finish_graph(&elaborator);
+    }
+    sort_diagnostics(&elaborator, first_diagnostic);
+    arena_destroy(elaborator.scratch);
+    return elaborator.error_count == 0 ? graph : NULL;
+}

@@ -1,0 +1,11 @@
+// Finds and loads the file behind `Uart/tx`: beside the caller, on the -I path, or in the library.
+#pragma once
+
+#include "compiler/graph/elaborate/scope.h"
+
+// The names at the top of the module; NULL after an error. `member` is only for that message.
+const Names *find_module(Elaborator *elaborator, const char *module, const char *member);
+
+// Ranks the tags that this file is the first to mention.
+void rank_tags(Elaborator *elaborator, const SyntaxTree *tree);
+size_t tag_rank(const Elaborator *elaborator, const char *tag);
