@@ -17,11 +17,13 @@ static void report_no_field(Elaborator *elaborator, const Members *fields, const
 
 static void report_no_record(Elaborator *elaborator, Value *value, const char *name, Span span)
 {
-    Diagnostic *error = fail_at(elaborator, span, "only a record has fields such as `%s`, and this is %s",
-                                name, value_text(elaborator, value));
+    Diagnostic *error =
+        fail_at(elaborator, span, "only a record has fields such as `%s`, and this is %s", name,
+                value_text(elaborator, value));
     if (value->kind == VALUE_TAG ||
         (value->kind == VALUE_STREAM && type_is(value->stream->type, KINDS_TAGS))) {
-        diagnostic_hint(error, "a pattern reads a payload: `|> WHEN { Tag[%s] => %s }`", name, name);
+        diagnostic_hint(error, "a pattern reads a payload: `|> WHEN { Tag[%s] => %s }`", name,
+                        name);
     }
 }
 

@@ -121,10 +121,10 @@ static Value *conform_parts(Elaborator *elaborator, const Conformance *whole, co
     Value *result = is_list ? list_value(elaborator, count) : record_value(elaborator);
     for (size_t i = 0; result && i < count; i++) {
         const char *name = value_part_name(value, i);
-        Thunk *part = conform(elaborator,
-                              (Conformance){value_part(value, i), whole->parameter,
-                                            is_list ? instance->item
-                                                    : members_get(&instance->parts, name)});
+        Thunk *part =
+            conform(elaborator,
+                    (Conformance){value_part(value, i), whole->parameter,
+                                  is_list ? instance->item : members_get(&instance->parts, name)});
         if (is_list) {
             result->list.items[i] = part;
         } else {
@@ -139,7 +139,8 @@ static Value *report_misfit(Elaborator *elaborator, const Conformance *conforman
 {
     Diagnostic *error = fail_at(elaborator, thunk_span(conformance->argument),
                                 "the parameter `%s` and its argument must have one type, but they "
-                                "are %s", conformance->parameter, reason);
+                                "are %s",
+                                conformance->parameter, reason);
     diagnostic_note(error, conformance->instance->annotation->span, "the type is written here");
     return NULL;
 }
@@ -153,8 +154,8 @@ static Value *conform_tag(Elaborator *elaborator, const Conformance *conformance
                          conform_parts(elaborator, conformance, value, listed->item));
     }
     return report_misfit(elaborator, conformance,
-                         arena_format(elaborator->scratch, "%s and %s%s", type_text(elaborator, type),
-                                      value_text(elaborator, value),
+                         arena_format(elaborator->scratch, "%s and %s%s",
+                                      type_text(elaborator, type), value_text(elaborator, value),
                                       listed ? " with another payload" : ""));
 }
 
@@ -173,8 +174,10 @@ static Value *conform_step(Elaborator *elaborator, void *data)
     if (value->kind == VALUE_TAG && type->kinds == KINDS_TAGS) {
         return conform_tag(elaborator, conformance, value, type);
     }
-    if ((value->kind == VALUE_RECORD && type->kinds == KINDS_RECORD && has_fields_of(value, instance)) ||
-        (value->kind == VALUE_LIST && type->kinds == KINDS_LIST && value->list.count == type->size)) {
+    if ((value->kind == VALUE_RECORD && type->kinds == KINDS_RECORD &&
+         has_fields_of(value, instance)) ||
+        (value->kind == VALUE_LIST && type->kinds == KINDS_LIST &&
+         value->list.count == type->size)) {
         return conform_parts(elaborator, conformance, value, instance);
     }
     Stream *stream = force_stream(elaborator, conformance->argument);

@@ -42,10 +42,10 @@ static void report_name(Elaborator *elaborator, const Signature *signature, Name
         VECTOR_PUSH(elaborator->scratch, &names, signature->parameters[i].name);
         is_repeated |= is_called(&signature->parameters[i], name.text);
     }
-    Diagnostic *error = fail_at(elaborator, name.span,
-                                is_repeated ? "`%s` is given its `%s` twice"
-                                            : "`%s` has no parameter `%s`",
-                                signature->name, name.text);
+    Diagnostic *error =
+        fail_at(elaborator, name.span,
+                is_repeated ? "`%s` is given its `%s` twice" : "`%s` has no parameter `%s`",
+                signature->name, name.text);
     explain_signature(elaborator, error, signature);
     if (!is_repeated) {
         hint_nearest(error, text_nearest(name.text, names.items, names.count));
@@ -150,8 +150,8 @@ Argument *match_arguments(Elaborator *elaborator, const Expression *call,
     Matching matching = {signature, ARENA_ARRAY(elaborator->scratch, Argument, signature->count),
                          ARENA_ARRAY(elaborator->scratch, size_t, call->items.count)};
     if (call->input && signature->count == 0) {
-        Diagnostic *error = fail(elaborator, "`%s` has no parameter to take the piped value",
-                                 signature->name);
+        Diagnostic *error =
+            fail(elaborator, "`%s` has no parameter to take the piped value", signature->name);
         explain_signature(elaborator, error, signature);
         return NULL;
     }

@@ -29,8 +29,8 @@ static Parameter parse_parameter(Elaborator *elaborator, const char *word, size_
     if (name[0] == '#') {
         parameter = (Parameter){PARAMETER_BOUND_NAME, name + 1, NULL};
     } else if (name[0] == '@') {
-        parameter = (Parameter){name[1] == '*' ? PARAMETER_NAMED_LAMBDA : PARAMETER_LAMBDA,
-                                name + 1, NULL};
+        parameter =
+            (Parameter){name[1] == '*' ? PARAMETER_NAMED_LAMBDA : PARAMETER_LAMBDA, name + 1, NULL};
     } else if (name[length - 1] == '?') {
         parameter.kind = PARAMETER_OPTIONAL;
         name[length - 1] = '\0';

@@ -46,8 +46,10 @@ Value *passed_field(Elaborator *elaborator, const char *name)
     }
     Diagnostic *error = fail(elaborator, "PASSED has no field `%s`", name);
     if (!hint_nearest(error, members_nearest(elaborator->scratch, record->fields, name))) {
-        diagnostic_hint(error, "a caller gives it with `PASS: [%s: ...]`; only `PASSED.clk` is "
-                               "always there", name);
+        diagnostic_hint(error,
+                        "a caller gives it with `PASS: [%s: ...]`; only `PASSED.clk` is "
+                        "always there",
+                        name);
     }
     return NULL;
 }
@@ -69,8 +71,10 @@ static bool may_call(Elaborator *elaborator, const Function *function)
     const Frame *innermost = current_context(elaborator)->frame;
     for (const Frame *frame = innermost; frame; frame = frame->caller) {
         if (frame->function == function) {
-            Diagnostic *error = fail(elaborator, "`%s` is called within itself, and hardware "
-                                                 "cannot be recursive", function->name.text);
+            Diagnostic *error = fail(elaborator,
+                                     "`%s` is called within itself, and hardware "
+                                     "cannot be recursive",
+                                     function->name.text);
             diagnostic_hint(error, "unroll it with List/range and List/fold, or take a step each "
                                    "tick with HOLD");
             return false;
@@ -83,7 +87,8 @@ static bool may_call(Elaborator *elaborator, const Function *function)
     return elaborator_spend(elaborator, innermost ? innermost->depth : 0);
 }
 
-static Thunk *expand_function(Elaborator *elaborator, const Closure *closure, const Expression *call)
+static Thunk *expand_function(Elaborator *elaborator, const Closure *closure,
+                              const Expression *call)
 {
     const Function *function = closure->function;
     size_t count = function->parameters.count;
@@ -140,8 +145,8 @@ static Thunk *expand_member(Elaborator *elaborator, const Expression *call)
     if (constant && !call->input && call->items.count == 0) {
         return constant;
     }
-    Diagnostic *error = fail(elaborator, "the module %s has no function called `%s`", call->module,
-                             call->name);
+    Diagnostic *error =
+        fail(elaborator, "the module %s has no function called `%s`", call->module, call->name);
     if (!hint_nearest(error, members_nearest(elaborator->scratch, &names->functions, call->name)) &&
         names->functions.list.count > 0) {
         diagnostic_hint(error, "it has %s", members_names(elaborator->scratch, &names->functions));

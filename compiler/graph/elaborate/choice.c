@@ -21,7 +21,7 @@ typedef struct {
 
 struct Choice {
     Thunk *selector;
-    Thunk *subject; // what patterns see: a constant as it is, anything else as one stream
+    Thunk *subject;  // what patterns see: a constant as it is, anything else as one stream
     bool has_scopes; // a WHILE outside a body
     bool is_late;    // the selector depends on the result, so it is connected afterwards
 
@@ -78,8 +78,8 @@ static ArmDraft *draft_arm(Elaborator *elaborator, const Choice *choice, const A
     arm->choice = choice;
     arm->source = source;
     arm->pattern = pattern_instantiate(elaborator, source->pattern, &arm->bindings);
-    const Expression *place =
-        source->pattern->value ? source->pattern->value : place_at(elaborator, source->pattern->span);
+    const Expression *place = source->pattern->value ? source->pattern->value
+                                                     : place_at(elaborator, source->pattern->span);
     arm->match = thunk_make(elaborator, match_step, arm, place, current_context(elaborator));
     return arm;
 }
@@ -168,8 +168,9 @@ static Value *connect_selector(Elaborator *elaborator, void *data)
         choice->node->node.operands[1 + 2 * i] = &match->node;
         bool is_unresolved = match->is_constant && !stream_bits(elaborator, match);
         if (is_constant && choice->has_scopes && (choice->is_late || is_unresolved)) {
-            Diagnostic *error = fail(elaborator, "the selector of this WHILE is a constant that "
-                                                 "is known only once the whole design has its types");
+            Diagnostic *error =
+                fail(elaborator, "the selector of this WHILE is a constant that "
+                                 "is known only once the whole design has its types");
             diagnostic_hint(error, "write the constant itself, or use WHEN");
             return NULL;
         }

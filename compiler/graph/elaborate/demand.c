@@ -139,8 +139,9 @@ static void report_not_constant(Elaborator *elaborator, Operand operand, const c
         fail_operand(elaborator, operand, wanted);
         return;
     }
-    Diagnostic *error = fail_at(elaborator, operand.span, "%s must be %s, but it can change at run time",
-                                operand_name(elaborator, operand), wanted);
+    Diagnostic *error =
+        fail_at(elaborator, operand.span, "%s must be %s, but it can change at run time",
+                operand_name(elaborator, operand), wanted);
     const Node *node = &operand.value->stream->node;
     if (node->kind == NODE_INPUT) {
         diagnostic_note(error, node->span, "`%s` is an input", node->path);
@@ -243,7 +244,8 @@ bool unify_streams(Elaborator *elaborator, Stream *left, Stream *right, const ch
     }
     const char *reason = type_unify(elaborator, left->type, right->type);
     if (reason) {
-        Diagnostic *error = fail(elaborator, "%s must have one type, but they are %s", what, reason);
+        Diagnostic *error =
+            fail(elaborator, "%s must have one type, but they are %s", what, reason);
         note_origin(elaborator, error, left, current_span(elaborator));
         note_origin(elaborator, error, right, current_span(elaborator));
         hint_mismatch(error, type_find(left->type), type_find(right->type));

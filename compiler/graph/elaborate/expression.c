@@ -115,7 +115,8 @@ static Value *evaluate_field(Elaborator *elaborator, Thunk *thunk)
     if (expression->input->kind == EXPRESSION_PASSED) {
         return passed_field(elaborator, expression->name);
     }
-    Value *record = force(elaborator, parts_of(elaborator, thunk, expression->input, NULL, NULL)[0]);
+    Value *record =
+        force(elaborator, parts_of(elaborator, thunk, expression->input, NULL, NULL)[0]);
     return value_field(elaborator, record, expression->name);
 }
 

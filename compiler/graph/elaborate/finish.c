@@ -59,8 +59,8 @@ static void place_members(Elaborator *elaborator, Stream *stream)
         node->parameter = settled_position(owner->type, stream->member);
     }
     if (stream->fields && node->operand_count > 1) {
-        Node **written = arena_copy(elaborator->scratch, node->operands,
-                                    node->operand_count * sizeof(Node *));
+        Node **written =
+            arena_copy(elaborator->scratch, node->operands, node->operand_count * sizeof(Node *));
         for (uint32_t i = 0; i < node->operand_count; i++) {
             node->operands[settled_position(stream->type, stream->fields->list.items[i].name)] =
                 written[i];
@@ -91,10 +91,12 @@ static bool finish_stream(Elaborator *elaborator, Stream *stream)
         mpz_srcptr bits = fit_literal(elaborator, stream, node->type);
         make_constant(node, bits ? bits : integer_of(elaborator->arena, 0));
     } else if (stream->is_constant) {
-        make_constant(node, node->kind == NODE_CONSTANT ? node->constant
-                                                        : fold_operation(elaborator, node, node->type));
+        make_constant(node, node->kind == NODE_CONSTANT
+                                ? node->constant
+                                : fold_operation(elaborator, node, node->type));
     } else if (node->kind == NODE_DELAY || node->kind == NODE_BUFFER) {
-        check_storage(elaborator, node->kind == NODE_DELAY ? node->ticks : node->capacity, node->type);
+        check_storage(elaborator, node->kind == NODE_DELAY ? node->ticks : node->capacity,
+                      node->type);
     }
     return !elaborator->is_stopped;
 }
@@ -239,7 +241,8 @@ static void emit_names(Elaborator *elaborator)
     for (size_t i = 0; i < elaborator->bindings.count; i++) {
         const Thunk *binding = elaborator->bindings.items[i];
         if (binding->value && !value_is_constant(binding->value)) {
-            name_value(elaborator, &uses, path_text(elaborator, binding->context->path), binding, 0);
+            name_value(elaborator, &uses, path_text(elaborator, binding->context->path), binding,
+                       0);
         }
     }
     Table named = {0};

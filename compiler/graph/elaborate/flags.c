@@ -93,7 +93,8 @@ Thunk *parameter_flag_value(Elaborator *elaborator, const char *name, const char
     if (is_path(elaborator, source)) {
         return thunk_make(elaborator, path_step, NULL, place, context);
     }
-    const SyntaxTree *tree = parse_lone_expression(elaborator->arena, source, elaborator->diagnostics);
+    const SyntaxTree *tree =
+        parse_lone_expression(elaborator->arena, source, elaborator->diagnostics);
     if (!tree) {
         count_outside_error(elaborator);
         return thunk_of(elaborator, NULL);

@@ -26,7 +26,8 @@ Stream *build_then(Elaborator *elaborator, Stream *trigger, Region *body, Stream
     if (!trigger || !result) {
         return NULL;
     }
-    Stream *then = build_with(elaborator, NODE_THEN, result->type, (Stream *[]){trigger, result}, 2);
+    Stream *then =
+        build_with(elaborator, NODE_THEN, result->type, (Stream *[]){trigger, result}, 2);
     adopt_regions(elaborator, then, &body, 1);
     return then;
 }

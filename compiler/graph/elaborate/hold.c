@@ -161,7 +161,8 @@ static Value *toggled(Elaborator *elaborator, void *data)
     Operand state = {stream_value(elaborator, update->hold), current_span(elaborator),
                      "Bool/toggle", NULL};
     Stream *old = demand_kinds(elaborator, state, KINDS_BOOL);
-    return stream_value(elaborator, build_unary(elaborator, OPERATION_NOT, update->hold->type, old));
+    return stream_value(elaborator,
+                        build_unary(elaborator, OPERATION_NOT, update->hold->type, old));
 }
 
 static Value *bool_toggle(Elaborator *elaborator, Call *call)
@@ -176,8 +177,8 @@ static Value *bool_toggle(Elaborator *elaborator, Call *call)
 static Value *summed(Elaborator *elaborator, void *data)
 {
     const Update *update = data;
-    Stream *term =
-        demand_kinds(elaborator, force_operand(elaborator, update->event, "Math/sum"), KINDS_INTEGER);
+    Stream *term = demand_kinds(elaborator, force_operand(elaborator, update->event, "Math/sum"),
+                                KINDS_INTEGER);
     if (!unify_streams(elaborator, update->hold, term, "Math/sum and its terms")) {
         return NULL;
     }

@@ -257,7 +257,8 @@ static const char *unify_members(Elaborator *elaborator, TypeVariable *left, Typ
             members_put(elaborator->scratch, kept, member.name, member.item);
             continue;
         }
-        const char *reason = unify_member(elaborator, is_record, twin, &member, is_left_kept, depth);
+        const char *reason =
+            unify_member(elaborator, is_record, twin, &member, is_left_kept, depth);
         if (reason) {
             return reason;
         }

@@ -59,7 +59,8 @@ static Thunk *bind_parameter(Elaborator *elaborator, const Annotated *parameter,
     const char *name = parameter->name.text;
     const char *value = members_get(values, name);
     const char *type = members_get(types, name);
-    const Annotation *annotation = type ? port_flag_type(elaborator, name, type) : parameter->annotation;
+    const Annotation *annotation =
+        type ? port_flag_type(elaborator, name, type) : parameter->annotation;
     if (value) {
         Context *outer = arena_copy(elaborator->scratch, context, sizeof *context);
         outer->scope = context->scope->parent;
@@ -112,8 +113,9 @@ static const char *undecided_part(Elaborator *elaborator, TypeVariable *type, co
         return path;
     }
     if (type->kinds == KINDS_LIST) {
-        return type->has_size && type->item ? undecided_part(elaborator, type->item, path, depth + 1)
-                                            : path;
+        return type->has_size && type->item
+                   ? undecided_part(elaborator, type->item, path, depth + 1)
+                   : path;
     }
     for (size_t i = 0; type->members && i < type->members->list.count; i++) {
         const Member *member = &type->members->list.items[i];
@@ -144,8 +146,9 @@ static void report_undecided(Elaborator *elaborator, const InputDraft *input, co
     const char *name = input->name.text;
     unsigned kinds = type_find(input->stream->type)->kinds;
     if (kinds == KINDS_TEXT) {
-        diagnostic_hint(fail_at(elaborator, input->name.span, "the input `%s` cannot be TEXT", name),
-                        "make it a constant with --param '%s=TEXT { ... }'", name);
+        diagnostic_hint(
+            fail_at(elaborator, input->name.span, "the input `%s` cannot be TEXT", name),
+            "make it a constant with --param '%s=TEXT { ... }'", name);
         return;
     }
     const char *example = kinds == KINDS_LIST     ? "LIST[4] { BITS[8] }"
@@ -229,8 +232,9 @@ static void connect_pins(Elaborator *elaborator, Node *node, const Type *pins)
         inner.type = field.type;
         inner.path = part_path(elaborator, part.path, field.name, i);
         connect_pins(elaborator, &inner, pins_of_part(pins, i, field.name));
-        node->operands[i] = inner.kind == NODE_INPUT ? emit_port(elaborator, inner)
-                                                     : emit_new_node(elaborator, inner, inner.operands);
+        node->operands[i] = inner.kind == NODE_INPUT
+                                ? emit_port(elaborator, inner)
+                                : emit_new_node(elaborator, inner, inner.operands);
     }
 }
 
@@ -261,10 +265,12 @@ void find_reset(Elaborator *elaborator)
         }
         graph->reset = port->node;
         if (port->type->width != 1 || port->type->kind == TYPE_TAGS) {
-            fail_at(elaborator, port->span, "--reset needs a Bool, and the input `%s` is none", name);
+            fail_at(elaborator, port->span, "--reset needs a Bool, and the input `%s` is none",
+                    name);
         }
     }
     if (name && !graph->reset) {
-        fail_option(elaborator, "--reset: `%s` is no input of %s that is a Bool", name, graph->name);
+        fail_option(elaborator, "--reset: `%s` is no input of %s that is a Bool", name,
+                    graph->name);
     }
 }

@@ -259,7 +259,8 @@ static Value *choose_style(Elaborator *elaborator, Call *call)
         return NULL;
     }
     mark_effect(elaborator);
-    value->memory->memory->style = text_equal(tag, "Block") ? MEMORY_STYLE_BLOCK : MEMORY_STYLE_LOGIC;
+    value->memory->memory->style =
+        text_equal(tag, "Block") ? MEMORY_STYLE_BLOCK : MEMORY_STYLE_LOGIC;
     return value;
 }
 

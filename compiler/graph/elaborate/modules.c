@@ -80,11 +80,13 @@ static const Names *read_module(Elaborator *elaborator, const char *name, const 
 {
     if (text_starts_with(path, SHOWN_FOLDER)) {
         const char *text = library_text(elaborator, name);
-        return load(elaborator, name, source_from_text(elaborator->arena, path, text, strlen(text)));
+        return load(elaborator, name,
+                    source_from_text(elaborator->arena, path, text, strlen(text)));
     }
     const SourceFile *source = source_read(elaborator->arena, path, SOURCE_SIZE_LIMIT);
     if (!source) {
-        fail(elaborator, "cannot read the module %s: %s", path, unreadable_reason(elaborator->scratch));
+        fail(elaborator, "cannot read the module %s: %s", path,
+             unreadable_reason(elaborator->scratch));
         return NULL;
     }
     return load(elaborator, name, source);

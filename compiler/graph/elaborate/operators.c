@@ -147,7 +147,8 @@ static Value *apply_exactly(Elaborator *elaborator, const Rule *rule, mpq_srcptr
     return value;
 }
 
-static Stream *compare_streams(Elaborator *elaborator, const Rule *rule, Operand left, Operand right)
+static Stream *compare_streams(Elaborator *elaborator, const Rule *rule, Operand left,
+                               Operand right)
 {
     if (left.value->kind == VALUE_TAG && right.value->kind == VALUE_STREAM) {
         return compare_streams(elaborator, rule, right, left);

@@ -120,7 +120,8 @@ static bool check_no_text(Elaborator *elaborator, const OutputDraft *output)
         if (!output->is_optional) {
             Diagnostic *error = fail_at(elaborator, port->span, "the output `%s` cannot carry TEXT",
                                         port->name[0] ? port->name : "out");
-            diagnostic_hint(error, "print it with Log/info, or send bytes: `BITS[__] { TEXT { ... } }`");
+            diagnostic_hint(error,
+                            "print it with Log/info, or send bytes: `BITS[__] { TEXT { ... } }`");
         }
         return false;
     }
@@ -133,7 +134,8 @@ typedef struct ResultDraft {
     Streams streams;
 } ResultDraft;
 
-static bool describe_result(Elaborator *elaborator, ResultDraft *draft, Result *result, Thunk *thunk)
+static bool describe_result(Elaborator *elaborator, ResultDraft *draft, Result *result,
+                            Thunk *thunk)
 {
     const Value *value = thunk->value;
     Arena *arena = elaborator->arena;
@@ -141,7 +143,8 @@ static bool describe_result(Elaborator *elaborator, ResultDraft *draft, Result *
         result->kind = RESULT_NUMBER;
         result->numerator = integer_keep(arena, mpq_numref(value->number));
         result->denominator = integer_keep(arena, mpq_denref(value->number));
-        return elaborator_spend(elaborator, mpz_size(result->numerator) + mpz_size(result->denominator));
+        return elaborator_spend(elaborator,
+                                mpz_size(result->numerator) + mpz_size(result->denominator));
     }
     if (value->kind == VALUE_TEXT) {
         result->kind = RESULT_TEXT;
@@ -187,7 +190,8 @@ void add_result(Elaborator *elaborator, Thunk *value)
     draft->source = value ? value : thunk_of(elaborator, skip_value(elaborator));
     draft->root = ARENA_NEW(elaborator->arena, Result);
     elaborator->result = draft;
-    thunk_make(elaborator, result_step, draft, draft->source->expression, elaborator->root->context);
+    thunk_make(elaborator, result_step, draft, draft->source->expression,
+               elaborator->root->context);
 }
 
 void emit_outputs(Elaborator *elaborator)

@@ -119,12 +119,12 @@ static void warn_if_hiding(Elaborator *elaborator, const Scope *scope, const Thu
         !claim_place(elaborator, current_span(elaborator), SEVERITY_WARNING)) {
         return;
     }
-    Diagnostic *warning =
-        report_warning(elaborator->diagnostics, "field-hides-name", current_span(elaborator),
-                       "`%s` means this record's own field here, which hides the outer `%s`", name,
-                       name);
+    Diagnostic *warning = report_warning(
+        elaborator->diagnostics, "field-hides-name", current_span(elaborator),
+        "`%s` means this record's own field here, which hides the outer `%s`", name, name);
     diagnostic_note(warning, thunk_span(field), "it has the value of this field");
-    diagnostic_hint(warning, "give the outer value, or the field's, another name before the record");
+    diagnostic_hint(warning,
+                    "give the outer value, or the field's, another name before the record");
 }
 
 Thunk *find_binding(Elaborator *elaborator, const char *name)

@@ -27,8 +27,9 @@ static bool check_size(Elaborator *elaborator, const TypeVariable *type, uint64_
 {
     if (width > STREAM_WIDTH_LIMIT || type->weight > VALUE_PART_LIMIT ||
         type->height > VALUE_NESTING_LIMIT) {
-        fail(elaborator, "this value is too large for one stream: the limits are %d bits, %d parts "
-                         "and %d levels of nesting",
+        fail(elaborator,
+             "this value is too large for one stream: the limits are %d bits, %d parts "
+             "and %d levels of nesting",
              STREAM_WIDTH_LIMIT, VALUE_PART_LIMIT, VALUE_NESTING_LIMIT);
         return false;
     }
@@ -58,7 +59,8 @@ static const Type *settle_record(Elaborator *elaborator, TypeVariable *type, uin
 
 static const Type *settle_list(Elaborator *elaborator, TypeVariable *type, uint32_t depth)
 {
-    const Type *item = type->item ? settle_part(elaborator, type, type->item, depth) : &TYPE_OF_EMPTY;
+    const Type *item =
+        type->item ? settle_part(elaborator, type, type->item, depth) : &TYPE_OF_EMPTY;
     return item && check_size(elaborator, type, (uint64_t)item->width * type->size)
                ? type_list(elaborator->arena, item, type->size)
                : NULL;
@@ -111,8 +113,8 @@ static const Type *settle_variants(Elaborator *elaborator, TypeVariable *type, u
             fill_pieces(elaborator, &variants[i], open->text);
         }
     }
-    const Type *settled =
-        type_variants(elaborator->arena, is_text ? TYPE_TEXT : TYPE_TAGS, variants, (uint32_t)count);
+    const Type *settled = type_variants(elaborator->arena, is_text ? TYPE_TEXT : TYPE_TAGS,
+                                        variants, (uint32_t)count);
     return check_size(elaborator, type, settled->width) ? settled : NULL;
 }
 
@@ -125,8 +127,9 @@ static const Type *settle_scalar(Elaborator *elaborator, TypeVariable *type)
         return type->kinds & KINDS_NUMBER ? &TYPE_OF_NUMBER : &TYPE_OF_BOOL;
     }
     if (!type->has_size) {
-        Diagnostic *error = fail_at(elaborator, *type->origin,
-                                    "this works on BITS, and nothing in the design gives their width");
+        Diagnostic *error =
+            fail_at(elaborator, *type->origin,
+                    "this works on BITS, and nothing in the design gives their width");
         diagnostic_hint(error, "a Number has no bit operations: write the constant that it starts "
                                "from with a width, as in `BITS[8] { 0 }`");
         return NULL;

@@ -91,8 +91,9 @@ static void report_misfit(Elaborator *elaborator, const Stream *literal, const T
         return;
     }
     Span origin = *type_find(literal->type)->origin;
-    if (origin.file && (origin.start > literal->node.span.start ||
-                        origin.end < literal->node.span.end || origin.file != literal->node.span.file)) {
+    if (origin.file &&
+        (origin.start > literal->node.span.start || origin.end < literal->node.span.end ||
+         origin.file != literal->node.span.file)) {
         diagnostic_note(error, origin, "the type comes from here");
     }
     if (mpz_sgn(value) < 0 && !type->is_signed) {

@@ -216,8 +216,8 @@ static Value *clock_hz(Elaborator *elaborator, Call *call)
 {
     (void)call;
     static const Type unsigned_word = {.kind = TYPE_BITS, .width = 64};
-    return number_from_bits(elaborator, integer_of(elaborator->scratch, elaborator->graph->clock_hz),
-                            &unsigned_word);
+    return number_from_bits(
+        elaborator, integer_of(elaborator->scratch, elaborator->graph->clock_hz), &unsigned_word);
 }
 
 static Value *coalesce(Elaborator *elaborator, Call *call)
@@ -243,7 +243,8 @@ static Value *buffer_field(Elaborator *elaborator, void *data)
 {
     const BufferField *field = data;
     if (field->kind == NODE_BUFFER_FULL) {
-        return build_wired(elaborator, field->kind, new_bool_type(elaborator), field->buffer, NULL, 1);
+        return build_wired(elaborator, field->kind, new_bool_type(elaborator), field->buffer, NULL,
+                           1);
     }
     if (field->kind != NODE_BUFFER_DROPPED) {
         return build_wired(elaborator, field->kind, NULL, field->buffer,
@@ -267,8 +268,10 @@ static Value *buffer(Elaborator *elaborator, Call *call)
     int64_t capacity = 0;
     uint64_t ticks = 0;
     if (!stands_in_scope(elaborator, call) ||
-        !demand_integer(elaborator, argument(elaborator, call, 1), 1, MEMORY_CELL_LIMIT, &capacity) ||
-        (call->arguments[3] && !demand_duration(elaborator, argument(elaborator, call, 3), &ticks))) {
+        !demand_integer(elaborator, argument(elaborator, call, 1), 1, MEMORY_CELL_LIMIT,
+                        &capacity) ||
+        (call->arguments[3] &&
+         !demand_duration(elaborator, argument(elaborator, call, 3), &ticks))) {
         return NULL;
     }
     Stream *node = build_late(elaborator, call, 2, KINDS_ANY);

@@ -88,9 +88,9 @@ static const Closure *choose_top(Elaborator *elaborator, const SyntaxTree *tree,
                               : members_get(&uncalled, elaborator->graph->name);
     if (!top && uncalled.list.count > 1 && has_only_functions(tree)) {
         const Function *first = uncalled.list.items[0].item;
-        Diagnostic *error = fail_at(elaborator, first->name.span,
-                                    "several functions could be the top: %s",
-                                    members_names(elaborator->scratch, &uncalled));
+        Diagnostic *error =
+            fail_at(elaborator, first->name.span, "several functions could be the top: %s",
+                    members_names(elaborator->scratch, &uncalled));
         diagnostic_hint(error, "choose one with --top NAME, or name it like the file");
     }
     return top ? members_get(functions, top->name.text) : NULL;

@@ -25,7 +25,8 @@ Value *number_value(Elaborator *elaborator, mpq_srcptr number)
         fail(elaborator, "this constant is too large: the limit is %d bits", CONSTANT_BITS_LIMIT);
         return NULL;
     }
-    if (!elaborator_spend(elaborator, mpz_size(mpq_numref(number)) + mpz_size(mpq_denref(number)))) {
+    if (!elaborator_spend(elaborator,
+                          mpz_size(mpq_numref(number)) + mpz_size(mpq_denref(number)))) {
         return NULL;
     }
     mpq_ptr copy = ARENA_NEW(elaborator->scratch, __mpq_struct);

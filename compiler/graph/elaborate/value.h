@@ -58,11 +58,11 @@ struct Stream {
     Node node;
     TypeVariable *type;
     Thunk *maker;
-    const char *member; // the field or tag whose position becomes the node's parameter
+    const char *member;    // the field or tag whose position becomes the node's parameter
     const Members *fields; // the names of a packed record's operands, in their order
-    Stream *power_on; // of a HOLD
-    bool is_constant;   // although its bits may have to wait for its type
-    bool is_literal;    // node.constant is a Number that has yet to be fitted to the type
+    Stream *power_on;      // of a HOLD
+    bool is_constant;      // although its bits may have to wait for its type
+    bool is_literal;       // node.constant is a Number that has yet to be fitted to the type
     bool is_kept;
     bool is_emitted;
 };

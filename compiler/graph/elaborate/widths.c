@@ -152,8 +152,9 @@ static Outcome solve_signs(Elaborator *elaborator, const Relation *relation)
 
 bool relate_signs(Elaborator *elaborator, TypeVariable *result, Stream *const *parts, size_t count)
 {
-    return relate(elaborator,
-                  (Relation){.solve = solve_signs, .result = result, .parts = parts, .count = count});
+    return relate(
+        elaborator,
+        (Relation){.solve = solve_signs, .result = result, .parts = parts, .count = count});
 }
 
 static Outcome solve_range(Elaborator *elaborator, const Relation *relation)
