@@ -121,7 +121,7 @@ Call *prepare_builtin(Elaborator *elaborator, const char *name, const Expression
     for (size_t i = 0; i < signature->count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         call->arguments[i] = arguments[i].thunk;
-        call->names[i] = arguments[i].name || i == 0 ? arguments[i].name : parameter->name;
+        call->names[i] = arguments[i].name;
         if (parameter->kind > PARAMETER_OPTIONAL) {
             add_to_lambda(elaborator, call, parameter->kind, &arguments[i]);
         }
