@@ -17,7 +17,7 @@ typedef struct {
     const char *alias; // may be NULL
 } Parameter;
 
-typedef struct {
+typedef struct Signature {
     const char *name; // of the function
     Span span;        // of its definition, if it has one
     Parameter *parameters;

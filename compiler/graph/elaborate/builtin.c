@@ -118,10 +118,11 @@ Call *prepare_builtin(Elaborator *elaborator, const char *name, const Expression
     }
     Call *call = ARENA_NEW(elaborator->scratch, Call);
     call->builtin = declaration->builtin;
+    call->signature = &declaration->signature;
     for (size_t i = 0; i < signature->count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         call->arguments[i] = arguments[i].thunk;
-        call->names[i] = arguments[i].name;
+        call->names[i] = arguments[i].name ? arguments[i].name : "";
         if (parameter->kind > PARAMETER_OPTIONAL) {
             add_to_lambda(elaborator, call, parameter->kind, &arguments[i]);
         }
@@ -143,7 +144,11 @@ Operand operand_of(Elaborator *elaborator, Call *call, Thunk *thunk)
 Operand argument(Elaborator *elaborator, Call *call, size_t position)
 {
     Operand operand = operand_of(elaborator, call, call->arguments[position]);
-    operand.parameter = call->names[position];
+    if (call->names[position][0]) {
+        operand.parameter = call->names[position];
+    } else if (position > 0) {
+        operand.parameter = call->signature->parameters[position].name;
+    }
     return operand;
 }
 
@@ -175,9 +180,10 @@ Value *call_builtin_named(Elaborator *elaborator, const char *name, Thunk *const
     const Declaration *declaration = members_get(&elaborator->builtins, name);
     Call *call = ARENA_NEW(elaborator->scratch, Call);
     call->builtin = declaration->builtin;
+    call->signature = &declaration->signature;
     for (size_t i = 0; i < count; i++) {
         call->arguments[i] = arguments[i];
-        call->names[i] = i > 0 ? declaration->signature.parameters[i].name : NULL;
+        call->names[i] = "";
     }
     return call->builtin->function(elaborator, call);
 }
