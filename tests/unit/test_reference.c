@@ -207,7 +207,15 @@ static void a_tick_within_an_idle_spell_can_be_explained(void **state)
     text_clear(&account);
     reference_explain(bench.engine, 200, &account);
     run(&bench, 100, false);
-    assert_string_equal(text_of(&account), "");
+    assert_string_equal(
+        text_of(&account),
+        "tick 200, in order of firing:\n"
+        "  top.bn:1             beat (Timer/interval) = [], because its timer is due\n"
+        "  top.bn:3             THEN in count = 2, because beat fired\n"
+        "effects:\n"
+        "  top.bn:3             info: 2\n"
+        "tick end:\n"
+        "  top.bn:2             count (HOLD) becomes 2\n");
     finish(&bench);
 }
 
