@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the sections share: a folder to work in, clocks, tables, the designs and the peers.
 
 ROOT=$(cd "$BENCH/../.." && pwd)

@@ -16,10 +16,10 @@ only_tools() {
 # expect_as_reference ARGUMENT...: both builds print what the reference engine does.
 expect_as_reference() {
     "$BOONHW" run --engine reference "$@" >wanted
-    BOONHW_NATIVE=quick "$BOONHW" run --engine native "$@" >quick
-    BOONHW_NATIVE=optimized "$BOONHW" run --engine native "$@" >optimized
-    expect_same_file wanted quick
-    expect_same_file wanted optimized
+    BOONHW_NATIVE=quick "$BOONHW" run --engine native "$@" >first
+    BOONHW_NATIVE=optimized "$BOONHW" run --engine native "$@" >second
+    expect_same_file wanted first
+    expect_same_file wanted second
 }
 
 cached_builds() {
