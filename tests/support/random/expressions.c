@@ -164,7 +164,7 @@ Piece *generate_rare(Generator *generator, Site site, const Shape *shape)
     const Shape *flag = shape_plain(generator, SHAPE_BOOL);
     say(generator, piece, " |> Stream/filter(if: %s", choose_input(generator, flag));
     if (dice_percent(&generator->dice, 40)) {
-        say(generator, piece, " & ~%s", choose_input(generator, flag));
+        say(generator, piece, " & %s", choose_input(generator, flag));
     }
     say(generator, piece, ")");
     return piece;
