@@ -34,6 +34,7 @@ typedef enum {
     OPERANDS_ONE_FILE,
     OPERANDS_PATHS,
     OPERANDS_OPTIONAL_COMMAND,
+    OPERANDS_OPTIONAL_BOARD,
 } OperandShape;
 
 // Options that several commands share, each ended by an entry with no name.

@@ -19,6 +19,7 @@ static const char *operand_synopsis(const Command *command)
         [OPERANDS_ONE_FILE] = " FILE",
         [OPERANDS_PATHS] = " PATH...",
         [OPERANDS_OPTIONAL_COMMAND] = " [COMMAND]",
+        [OPERANDS_OPTIONAL_BOARD] = " [BOARD]",
     };
     return synopses[command->operands];
 }

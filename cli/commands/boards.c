@@ -77,7 +77,7 @@ const Command boards_command = {
         "\n"
         "    boonhw boards icebreaker\n"
         "    boonhw boards icebreaker --file > mine.board\n",
-    .operands = OPERANDS_OPTIONAL_COMMAND,
+    .operands = OPERANDS_OPTIONAL_BOARD,
     .options = {BOARDS_OPTIONS},
     .run = run_boards,
 };

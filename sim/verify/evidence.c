@@ -49,7 +49,8 @@ static void add_registers(const Design *design, WavePlan *plan)
         if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
             type = type_bits(arena, type->width, false);
         }
-        VECTOR_PUSH(arena, &plan->signals, (WaveSignal){WAVE_VALUE, path, type, index, NO_PROBE});
+        VECTOR_PUSH(arena, &plan->signals,
+                    (WaveSignal){WAVE_VALUE, path, type, {SOURCE_PROBE, index}, NO_PROBE});
     }
 }
 
