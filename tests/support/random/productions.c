@@ -102,7 +102,7 @@ static const Production PURE[] = {
 
     {"BLOCK { #item: $bits, #name: $other, TEXT { 0x{#item:x} and 100% {#name} } }", SHAPE_TEXT, 9,
      0},
-    {"BLOCK { #item: $text, TEXT { \"{#item}\" } }", SHAPE_TEXT, 2, 0},
+    {"BLOCK { #name: $other, #item: TEXT { ({#name}) }, TEXT { \"{#item}\" } }", SHAPE_TEXT, 2, 0},
 };
 
 static const Production EVENTS[] = {
