@@ -2,6 +2,7 @@
 
 #include "sim/host/files.h"
 #include "sim/io/snapshot.h"
+#include "tests/support/graph_rules.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,14 @@ const Graph *compile_top(Arena *arena, const char *text, const char *reset,
                          Diagnostics *diagnostics)
 {
     const SourceFile *source = source_from_text(arena, "top.bn", text, strlen(text));
-    return compile_source(arena, source, &(CompileOptions){.reset = reset}, diagnostics);
+    const Graph *graph =
+        compile_source(arena, source, &(CompileOptions){.reset = reset}, diagnostics);
+    const char *fault = graph != NULL ? find_graph_fault(arena, graph) : NULL;
+    if (fault != NULL) {
+        report_failure(diagnostics, STATUS_FAILED, "the graph is malformed: %s", fault);
+        return NULL;
+    }
+    return graph;
 }
 
 const char *first_error(const Diagnostics *diagnostics)

@@ -1,0 +1,51 @@
+#include "tests/support/graph_rules.h"
+
+static bool is_within(const Region *region, const Region *outer)
+{
+    while (region != NULL && region != outer) {
+        region = region->parent;
+    }
+    return region == outer;
+}
+
+// An owner reads its arms' results from inside those arms.
+static const Region *reading_region(const Node *node, uint32_t position)
+{
+    if (node->kind == NODE_THEN && position == 1) {
+        return node->arms[0];
+    }
+    bool has_arms = node->kind == NODE_WHEN || node->kind == NODE_WHILE;
+    if (has_arms && position > 0 && position % 2 == 0) {
+        return node->arms[position / 2 - 1];
+    }
+    bool is_arm_binding = node->kind == NODE_BINDING && !node_is_in_body(node);
+    return is_arm_binding ? node->region->parent : node->region;
+}
+
+static const char *find_operand_fault(const Node *node, uint32_t position)
+{
+    const Node *operand = node->operands[position];
+    if (operand->index >= node->index && !node_is_late_operand(node, position)) {
+        return "comes after it";
+    }
+    if (operand->kind != NODE_CONSTANT &&
+        !is_within(reading_region(node, position), operand->region)) {
+        return "is in a region that it cannot see into";
+    }
+    return NULL;
+}
+
+const char *find_graph_fault(Arena *arena, const Graph *graph)
+{
+    for (size_t index = 0; index < graph->nodes.count; index++) {
+        const Node *node = graph->nodes.items[index];
+        for (uint32_t position = 0; position < node->operand_count; position++) {
+            const char *fault = find_operand_fault(node, position);
+            if (fault != NULL) {
+                return arena_format(arena, "operand %u of `%s` %s", position, node_name(node),
+                                    fault);
+            }
+        }
+    }
+    return NULL;
+}
