@@ -1,0 +1,33 @@
+// What the parts of `test` share: the tests that a set of paths holds, and running one of them.
+#pragma once
+
+#include "cli/batching.h"
+#include "cli/testing/expectations.h"
+
+typedef struct {
+    const Expectations *expectations; // of its file
+    const char *function;             // a `test_...`; NULL for the file's expectations
+} Test;
+
+typedef struct {
+    VECTOR(Test) tests;
+    TextList untested; // files, found in folders, that hold no test and are no modules
+} TestPlan;
+
+// False if it reported an error.
+bool tests_discover(Arena *arena, TextList paths, TestPlan *plan, Diagnostics *diagnostics);
+
+typedef struct {
+    Invocation *invocation; // the options of `test`, and then the file's flags
+    const Test *test;
+    const EngineKind *engine;
+    FILE *report; // takes the reasons for a failure, the first line being a summary
+} Trial;
+
+// Each gives whether the test passed. A failure may also be an error in the diagnostics.
+bool try_expectations(const Trial *trial);
+bool try_function(const Trial *trial);
+
+// Compiles the file. False if what the compiler said is not what the file expects.
+// The graph is NULL where an error was expected.
+bool check_expected_diagnostics(const Trial *trial, const Graph **graph);
