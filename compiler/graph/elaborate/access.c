@@ -114,6 +114,23 @@ Thunk *lazy_field(Elaborator *elaborator, Thunk *record, const char *name)
     return select_lazily(elaborator, (Selection){.whole = record, .name = name});
 }
 
+// The items stand where the list itself does, so that all its readers can share them.
+static Value *stream_items(Elaborator *elaborator, Value *value, uint32_t count)
+{
+    Stream *stream = value->stream;
+    if (stream->items) {
+        return stream->items;
+    }
+    Value *list = list_value(elaborator, count);
+    Thunk *whole = thunk_of(elaborator, value);
+    for (uint32_t i = 0; list && i < count; i++) {
+        list->list.items[i] = select_lazily(elaborator, (Selection){.whole = whole, .index = i});
+        list->list.items[i]->context = stream->maker->context;
+    }
+    stream->items = list;
+    return list;
+}
+
 Value *demand_list(Elaborator *elaborator, Operand operand)
 {
     Value *value = operand.value;
@@ -138,12 +155,7 @@ Value *demand_list(Elaborator *elaborator, Operand operand)
     if (!type->item) {
         type->item = new_type(elaborator, KINDS_ANY);
     }
-    Value *list = list_value(elaborator, type->size);
-    Thunk *whole = thunk_of(elaborator, value);
-    for (uint32_t i = 0; list && i < list->list.count; i++) {
-        list->list.items[i] = select_lazily(elaborator, (Selection){.whole = whole, .index = i});
-    }
-    return list;
+    return stream_items(elaborator, value, type->size);
 }
 
 Value *value_as_list(Elaborator *elaborator, Value *value)

@@ -6,6 +6,10 @@
 
 #include <inttypes.h>
 
+enum {
+    INPUT_SEARCH_DEPTH = 8
+};
+
 const char *operand_name(Elaborator *elaborator, Operand operand)
 {
     if (operand.parameter) {
@@ -133,20 +137,31 @@ Stream *demand_index(Elaborator *elaborator, Operand operand)
     return stream;
 }
 
-static void report_not_constant(Elaborator *elaborator, Operand operand, const char *wanted)
+// An input that a few operations lead back to, or NULL.
+static const Node *input_behind(const Node *node, int depth)
+{
+    const Node *input = node->kind == NODE_INPUT ? node : NULL;
+    bool goes_on = node->kind == NODE_OPERATION && node->operand_count <= 2 && depth > 0;
+    for (uint32_t i = 0; goes_on && !input && i < node->operand_count; i++) {
+        input = input_behind(node->operands[i], depth - 1);
+    }
+    return input;
+}
+
+Diagnostic *fail_not_constant(Elaborator *elaborator, Operand operand, const char *wanted)
 {
     if (operand.value->kind != VALUE_STREAM || operand.value->stream->is_constant) {
-        fail_operand(elaborator, operand, wanted);
-        return;
+        return fail_operand(elaborator, operand, wanted);
     }
     Diagnostic *error =
         fail_at(elaborator, operand.span, "%s must be %s, but it can change at run time",
                 operand_name(elaborator, operand), wanted);
-    const Node *node = &operand.value->stream->node;
-    if (node->kind == NODE_INPUT) {
-        diagnostic_note(error, node->span, "`%s` is an input", node->path);
-        diagnostic_hint(error, "make it a constant with --param %s=VALUE", node->path);
+    const Node *input = input_behind(&operand.value->stream->node, INPUT_SEARCH_DEPTH);
+    if (input) {
+        diagnostic_note(error, input->span, "`%s` is an input", input->path);
+        diagnostic_hint(error, "make it a constant with --param %s=VALUE", input->path);
     }
+    return error;
 }
 
 mpq_srcptr demand_number(Elaborator *elaborator, Operand operand)
@@ -157,7 +172,7 @@ mpq_srcptr demand_number(Elaborator *elaborator, Operand operand)
         value = bits ? number_from_bits(elaborator, bits, value->stream->node.type) : value;
     }
     if (value && value->kind != VALUE_NUMBER) {
-        report_not_constant(elaborator, operand, "a constant Number");
+        fail_not_constant(elaborator, operand, "a constant Number");
         return NULL;
     }
     return value ? value->number : NULL;
@@ -166,7 +181,7 @@ mpq_srcptr demand_number(Elaborator *elaborator, Operand operand)
 const char *demand_text(Elaborator *elaborator, Operand operand)
 {
     if (operand.value && operand.value->kind != VALUE_TEXT) {
-        report_not_constant(elaborator, operand, "a constant TEXT");
+        fail_not_constant(elaborator, operand, "a constant TEXT");
         return NULL;
     }
     return operand.value ? operand.value->text : NULL;
@@ -201,7 +216,7 @@ bool demand_truth(Elaborator *elaborator, Operand operand, bool *result)
     Stream *stream = demand_kinds(elaborator, operand, KINDS_BOOL);
     mpz_srcptr bit = stream_bits(elaborator, stream);
     if (stream && !bit) {
-        report_not_constant(elaborator, operand, "a constant Bool");
+        fail_not_constant(elaborator, operand, "a constant Bool");
     }
     *result = bit && mpz_sgn(bit) != 0;
     return bit != NULL;

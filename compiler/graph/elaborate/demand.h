@@ -16,6 +16,7 @@ const char *operand_name(Elaborator *elaborator, Operand operand);
 
 // Reports "OPERAND must be WANTED, but it is ...".
 Diagnostic *fail_operand(Elaborator *elaborator, Operand operand, const char *wanted);
+Diagnostic *fail_not_constant(Elaborator *elaborator, Operand operand, const char *wanted);
 
 Stream *demand_kinds(Elaborator *elaborator, Operand operand, unsigned kinds);
 

@@ -58,9 +58,11 @@ static bool demand_duration(Elaborator *elaborator, Operand operand, uint64_t *t
         }
     }
     Diagnostic *error = is_duration ? fail_at(elaborator, operand.span, "a Duration has one unit")
-                                    : fail_operand(elaborator, operand, "a constant Duration");
-    diagnostic_hint(error, "write `Duration[ticks: 4]`, or with `seconds`, `milliseconds` or "
-                           "`microseconds`");
+                                    : fail_not_constant(elaborator, operand, "a constant Duration");
+    if (!error->hint) {
+        diagnostic_hint(error, "write `Duration[ticks: 4]`, or with `seconds`, `milliseconds` or "
+                               "`microseconds`");
+    }
     return false;
 }
 

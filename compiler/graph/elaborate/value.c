@@ -263,7 +263,9 @@ const char *value_text(Elaborator *elaborator, Value *value)
     Arena *scratch = elaborator->scratch;
     switch (value->kind) {
     case VALUE_STREAM:
-        return type_text(elaborator, value->stream->type);
+        return type_find(value->stream->type)->kinds == KINDS_ANY
+                   ? "a run-time value"
+                   : type_text(elaborator, value->stream->type);
     case VALUE_SKIP:
         return "SKIP";
     case VALUE_NUMBER:
