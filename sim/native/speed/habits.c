@@ -147,7 +147,7 @@ SampledProgram sample_habits(Arena *arena, const WordProgram *program, const Sam
     for (WordId id = 0; id < count; id++) {
         sampler.tallies[id].taken = ARENA_ARRAY(arena, float, word_at(program, id)->operand_count);
     }
-    uint32_t ticks = smaller(MOST_TICKS, MOST_EVALUATIONS / count);
+    uint32_t ticks = smaller(MOST_TICKS, MOST_EVALUATIONS / larger(count, 1));
     for (uint32_t tick = 0; tick < ticks; tick++) {
         const uint64_t *inputs = sample->inputs + tick % sample->input_count * sample->input_stride;
         for (WordId id = 0; id < count; id++) {

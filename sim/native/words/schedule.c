@@ -184,7 +184,7 @@ static float place_branch(Scheduler *scheduler, Block *block)
     Block *arms = open_arms(scheduler, branch, block);
     float *arm_costs = ARENA_ARRAY(scheduler->arena, float, first->operand_count);
     float flat_cost = (float)(branch->choices.count * word_cost(first));
-    float branch_cost = (first->operation == WORD_CASE ? SWITCH_COST : BRANCH_COST) +
+    float branch_cost = (float)(first->operation == WORD_CASE ? SWITCH_COST : BRANCH_COST) +
                         habit.surprises * SURPRISE_COST;
     for (uint32_t arm = 1; arm < first->operand_count; arm++) {
         if (branch->arm_of[arm] == arm) {
