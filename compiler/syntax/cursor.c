@@ -98,7 +98,7 @@ Span span_since(const Parser *parser, Span first)
     return first;
 }
 
-static bool has_given_up(const Parser *parser)
+bool has_given_up(const Parser *parser)
 {
     return parser->diagnostics->error_count >= parser->error_ceiling;
 }
@@ -122,12 +122,14 @@ Diagnostic *syntax_error(Parser *parser, Span span, const char *format, ...)
 // how Boon continues a line. Reading it as a new item would only repeat the error.
 static bool is_continuation(const Token *token)
 {
+    if (token->kind != TOKEN_END && token[1].kind == TOKEN_COLON) {
+        return false;
+    }
     TokenKind before = token[-1].kind;
     return before == TOKEN_COLON || before == TOKEN_ARROW || before == TOKEN_PIPE ||
-           before == TOKEN_OPERATOR || before == TOKEN_FOREIGN || token->kind == TOKEN_PIPE ||
-           token->kind == TOKEN_OPERATOR || token->kind == TOKEN_DOT ||
-           token->kind == TOKEN_ARROW || token->kind == TOKEN_OPEN_BRACE ||
-           token->kind == TOKEN_FOREIGN;
+           before == TOKEN_OPERATOR || token->kind == TOKEN_PIPE || token->kind == TOKEN_OPERATOR ||
+           token->kind == TOKEN_DOT || token->kind == TOKEN_ARROW ||
+           token->kind == TOKEN_OPEN_BRACE || token->kind == TOKEN_FOREIGN;
 }
 
 // Moves to the first item that starts after the mistake, or to the list's end.

@@ -47,6 +47,9 @@ bool token_is(const Parser *parser, const Token *token, const char *spelling);
 // From the start of `first` to the end of the last token taken.
 Span span_since(const Parser *parser, Span first);
 
+// Whether so many mistakes have been reported that no more will be.
+bool has_given_up(const Parser *parser);
+
 // Reports a mistake after which the item cannot be read on. Never NULL.
 Diagnostic *syntax_error(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 

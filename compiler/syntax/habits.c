@@ -165,6 +165,17 @@ static Diagnostic *report_foreign_keyword(Parser *parser)
     return NULL;
 }
 
+static Diagnostic *report_unsupported(Parser *parser, const Token *token)
+{
+    Span span = token_span(parser, token);
+    if (!token_is(parser, token, "PULSES")) {
+        return syntax_error(parser, span, "`%s` is not supported yet", token_text(parser, token));
+    }
+    Diagnostic *error = syntax_error(parser, span, "`PULSES` is from an older Boon");
+    diagnostic_hint(error, "write `count |> Stream/pulses()`");
+    return error;
+}
+
 static const char *general_hint(const Parser *parser, const Token *token)
 {
     bool starts_item = parser->position == parser->item_start;
@@ -191,7 +202,7 @@ Diagnostic *unexpected_token(Parser *parser, const char *wanted)
         return syntax_error(parser, span, "expected %s", wanted);
     }
     if (token->kind == TOKEN_UNSUPPORTED) {
-        return syntax_error(parser, span, "`%s` is not supported yet", token_text(parser, token));
+        return report_unsupported(parser, token);
     }
     Diagnostic *error = report_foreign_keyword(parser);
     if (error != NULL) {

@@ -44,7 +44,7 @@ typedef enum {
     TOKEN_TRUE,
     TOKEN_WHEN,
     TOKEN_WHILE,
-    TOKEN_UNSUPPORTED, // a keyword of Boon that has no meaning in hardware yet
+    TOKEN_UNSUPPORTED, // a keyword that has no meaning in hardware yet, or any more
 } TokenKind;
 
 typedef struct {

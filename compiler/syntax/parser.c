@@ -28,6 +28,24 @@ static Parser open_parser(Arena *arena, const SourceFile *source, Diagnostics *d
     return parser;
 }
 
+static bool comes_before(Location left, Location right)
+{
+    return left.line < right.line || (left.line == right.line && left.column < right.column);
+}
+
+// The lexer's errors come first, and a repeated name is only seen at the end of its list.
+static void sort_by_place(Diagnostic **errors, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        Diagnostic *error = errors[i];
+        size_t place = i;
+        for (; place > 0 && comes_before(error->location, errors[place - 1]->location); place--) {
+            errors[place] = errors[place - 1];
+        }
+        errors[place] = error;
+    }
+}
+
 // Whether the whole source was read with no mistake.
 static bool close_parser(Parser *parser)
 {
@@ -35,7 +53,12 @@ static bool close_parser(Parser *parser)
         unexpected_token(parser, "nothing more");
     }
     arena_destroy(parser->scratch);
-    return parser->diagnostics->error_count + MOST_SYNTAX_ERRORS == parser->error_ceiling;
+    Diagnostics *diagnostics = parser->diagnostics;
+    size_t count = diagnostics->error_count + MOST_SYNTAX_ERRORS - parser->error_ceiling;
+    if (count > 0) {
+        sort_by_place(diagnostics->list.items + diagnostics->list.count - count, count);
+    }
+    return count == 0;
 }
 
 const SyntaxTree *parse_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics)

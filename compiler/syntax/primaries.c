@@ -98,9 +98,6 @@ static const Expression *parse_capitalised(Parser *parser)
         result->kind = EXPRESSION_TAGGED;
         parse_record_or_list_items(parser, result);
         result->as_slice = slice_reading(parser, finish_expression(parser, result), result->focus);
-    } else if (text_equal(result->name, "PULSES") && is_next(parser, TOKEN_OPEN_BRACE)) {
-        diagnostic_hint(syntax_error(parser, result->span, "`PULSES` is no longer a keyword"),
-                        "write `count |> Stream/pulses()`");
     }
     return result;
 }

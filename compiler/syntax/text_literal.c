@@ -129,7 +129,7 @@ static void parse_interpolated(Parser *parser, TextPart *part)
 static void parse_interpolation(Parser *parser, Span inside, TextPart *part)
 {
     TokenList tokens = {0};
-    if (!tokenize(parser->scratch, inside, &tokens, parser->diagnostics)) {
+    if (has_given_up(parser) || !tokenize(parser->scratch, inside, &tokens, parser->diagnostics)) {
         parser->is_lost = true;
         return;
     }

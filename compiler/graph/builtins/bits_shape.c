@@ -12,13 +12,7 @@ static bool width_argument(Elaborator *elaborator, Call *call, size_t position, 
 
 static Value *get_bit(Elaborator *elaborator, Call *call)
 {
-    Operand input = argument(elaborator, call, 0);
-    if (input.value != NULL && input.value->kind == VALUE_LIST) {
-        diagnostic_hint(fail_operand(elaborator, input, "BITS"),
-                        "an item of a list is `list |> List/get(index: 1)`, counted from 1");
-        return NULL;
-    }
-    Stream *bits = demand_bits(elaborator, input);
+    Stream *bits = bits_argument(elaborator, call, 0);
     Stream *index = demand_index(elaborator, argument(elaborator, call, 1));
     return stream_value(elaborator, build_binary(elaborator, OPERATION_GET_BIT,
                                                  new_bool_type(elaborator), bits, index));

@@ -113,7 +113,7 @@ static void explore(Search *search)
         search->is_doubtful = true;
         return;
     }
-    CodeSet codes = search->analysis->codes[subject->index] & (all_codes(subject->type));
+    CodeSet codes = search->analysis->codes[subject->index] & all_codes(subject->type);
     search->is_doubtful |= (codes >> OTHER_CODES) != 0;
     Assumption *assumption = &search->assumptions[search->assumption_count++];
     for (uint64_t code = 0; code < OTHER_CODES; code++) {
@@ -165,7 +165,7 @@ static void report_unmatched(Analysis *analysis, const Node *choice, const TextL
                           : node_is_in_body(choice)  ? "it gives SKIP"
                                                      : "it keeps its last value";
     Diagnostic *warning =
-        warn(analysis, "unmatched-value", choice->span, "no arm of this %s matches %s; there %s",
+        warn(analysis, "unmatched-value", choice->span, "no arm of this %s matches %s, and then %s",
              node_name(choice), text_of(&list), outcome);
     if (warning != NULL) {
         diagnostic_hint(warning, "add an arm for each, or end with `__ => SKIP` if that is meant");

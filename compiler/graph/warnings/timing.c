@@ -61,6 +61,7 @@ typedef struct {
     const Node *registers[MOST_STEPS];
     size_t count;
     int steps_left;
+    const Coverage *coverage;
 } Sources;
 
 static const Node *register_of(const Node *node)
@@ -74,6 +75,21 @@ static bool is_pure(const Node *node)
            node->kind == NODE_CONSTANT || node->kind == NODE_SKIP;
 }
 
+// A WHEN that always gives a value, such as one that decodes a state. One that can give SKIP makes
+// an event, and sampling on an event is ordinary.
+static bool is_decoder(const Sources *sources, const Node *node)
+{
+    if (node->kind != NODE_WHEN || sources->coverage[node->index] != COVERAGE_COMPLETE) {
+        return false;
+    }
+    for (uint32_t arm = 0; arm < node_arm_count(node); arm++) {
+        if (node_arm_result(node, arm)->kind != NODE_CONSTANT) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // False if the node comes from anything but registers and constants.
 static bool collect_registers(Sources *sources, const Node *node)
 {
@@ -83,6 +99,9 @@ static bool collect_registers(Sources *sources, const Node *node)
     if (register_of(node)->kind == NODE_HOLD) {
         sources->registers[sources->count++] = register_of(node);
         return true;
+    }
+    if (is_decoder(sources, node)) {
+        return collect_registers(sources, node->operands[0]);
     }
     for (uint32_t i = 0; is_pure(node) && i < node->operand_count; i++) {
         if (!collect_registers(sources, node->operands[i])) {
@@ -97,6 +116,9 @@ static bool changes_apart(Sources *sources, const Node *node)
 {
     if (--sources->steps_left < 0) {
         return false;
+    }
+    if (node->kind == NODE_THEN || node->kind == NODE_WHEN) {
+        return changes_apart(sources, node->operands[0]);
     }
     if (!is_pure(node)) {
         size_t i = 0;
@@ -171,6 +193,7 @@ static void check_when(Analysis *analysis, const Node *when, const NodeList *sam
 {
     Sources sources;
     sources.count = 0;
+    sources.coverage = analysis->coverage;
     sources.steps_left = MOST_STEPS;
     if (!collect_registers(&sources, when->operands[0])) {
         return;
