@@ -45,8 +45,8 @@ typedef enum {
     NET_SIGN_EXTEND, // (x), which is narrower
 
     NET_MUX,  // (condition, if one, if zero)
-    NET_CASE, // (selector, otherwise, key 0, value 0, key 1, ...): keys are distinct constants of
-              // the selector's width, which is at most 64
+    NET_CASE, // (selector, otherwise, key 0, value 0, key 1, ...): keys are rising constants of the
+              // selector's width, which is at most 64
 } NetOperation;
 
 typedef struct {
@@ -96,6 +96,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Span span;
+    const char *reason; // why it exists, for a person
     uint32_t width;
     uint32_t size;
     mpz_srcptr *contents;       // `size` power-on values
@@ -146,3 +147,9 @@ typedef struct {
 // Lowers and optimizes. No net of the result is dead.
 Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state,
                        const NetlistOptions *options);
+
+// Appends the netlist as text, a line for each net, for tests and for debugging.
+void netlist_print(TextBuffer *buffer, const Netlist *netlist);
+
+// Appends a table of every register and memory: bits, source line, name and reason.
+void netlist_print_state(TextBuffer *buffer, const Netlist *netlist);

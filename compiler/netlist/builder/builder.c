@@ -1,0 +1,318 @@
+// The table that shares equal nets, and the nets that have no operands to fold.
+#include "compiler/netlist/builder/builder.h"
+
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 256
+};
+
+// An open-addressed entry: nets are looked up far too often for a table of allocated keys.
+typedef struct SharedNet {
+    uint32_t hash;
+    uint32_t id_plus_one;
+} SharedNet;
+
+void builder_start(Builder *builder, Arena *lasting)
+{
+    *builder = (Builder){.lasting = lasting, .storage = arena_create()};
+}
+
+void builder_release(Builder *builder)
+{
+    arena_destroy(builder->storage);
+}
+
+bool net_operation_commutes(NetOperation operation)
+{
+    return operation == NET_AND || operation == NET_OR || operation == NET_XOR ||
+           operation == NET_ADD || operation == NET_MULTIPLY || operation == NET_EQUAL;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ (hash >> 29);
+}
+
+// Commuting operands hash alike in either order, so that a net can keep the order of the source.
+static uint32_t hash_of(const Net *net)
+{
+    uint64_t hash = mix(mix(net->operation + 1U, (uint64_t)net->width << 32), net->parameter);
+    if (net->constant != NULL) {
+        for (size_t limb = 0; limb < mpz_size(net->constant); limb++) {
+            hash = mix(hash, mpz_getlimbn(net->constant, (mp_size_t)limb));
+        }
+    } else if (net_operation_commutes(net->operation)) {
+        hash = mix(hash, mix(1, net->operands[0]) + mix(1, net->operands[1]));
+    } else {
+        for (uint32_t position = 0; position < net->operand_count; position++) {
+            hash = mix(hash, net->operands[position]);
+        }
+    }
+    return (uint32_t)(hash >> 16);
+}
+
+static bool computes_the_same(const Net *one, const Net *other)
+{
+    if (one->operation != other->operation || one->width != other->width ||
+        one->parameter != other->parameter || one->operand_count != other->operand_count) {
+        return false;
+    }
+    if (one->constant != NULL) {
+        return mpz_cmp(one->constant, other->constant) == 0;
+    }
+    if (net_operation_commutes(one->operation) && one->operands[0] == other->operands[1] &&
+        one->operands[1] == other->operands[0]) {
+        return true;
+    }
+    return one->operand_count == 0 ||
+           memcmp(one->operands, other->operands, one->operand_count * sizeof(NetId)) == 0;
+}
+
+static void grow_table(Builder *builder)
+{
+    size_t capacity = builder->shared == NULL ? FIRST_CAPACITY : builder->shared_capacity * 4;
+    SharedNet *entries = ARENA_ARRAY(builder->storage, SharedNet, capacity);
+    for (size_t old = 0; builder->shared != NULL && old < builder->shared_capacity; old++) {
+        if (builder->shared[old].id_plus_one == 0) {
+            continue;
+        }
+        size_t place = builder->shared[old].hash & (capacity - 1);
+        while (entries[place].id_plus_one != 0) {
+            place = (place + 1) & (capacity - 1);
+        }
+        entries[place] = builder->shared[old];
+    }
+    builder->shared = entries;
+    builder->shared_capacity = capacity;
+}
+
+// The entry of the net, or the free one where it belongs.
+static SharedNet *find_entry(Builder *builder, const Net *net)
+{
+    if (builder->netlist.nets.count * 2 >= builder->shared_capacity) {
+        grow_table(builder);
+    }
+    uint32_t hash = hash_of(net);
+    size_t mask = builder->shared_capacity - 1;
+    for (size_t place = hash & mask;; place = (place + 1) & mask) {
+        SharedNet *entry = &builder->shared[place];
+        if (entry->id_plus_one == 0) {
+            entry->hash = hash;
+            return entry;
+        }
+        if (entry->hash == hash &&
+            computes_the_same(net_at(builder, entry->id_plus_one - 1), net)) {
+            return entry;
+        }
+    }
+}
+
+// A concatenation's operands are followed by where each starts, for slices to search.
+static const NetId *keep_operands(Builder *builder, const Net *net)
+{
+    size_t count = net->operand_count;
+    bool has_lows = net->operation == NET_CONCATENATE;
+    NetId *operands = ARENA_ARRAY(builder->storage, NetId, has_lows ? 2 * count : count);
+    memcpy(operands, net->operands, count * sizeof(NetId));
+    uint32_t low = net->width;
+    for (size_t position = 0; has_lows && position < count; position++) {
+        low -= net_width(builder, operands[position]);
+        operands[count + position] = low;
+    }
+    return operands;
+}
+
+uint32_t concatenation_part_low(const Net *net, uint32_t position)
+{
+    return net->operands[net->operand_count + position];
+}
+
+NetId build_exactly(Builder *builder, Net net)
+{
+    SharedNet *entry = find_entry(builder, &net);
+    if (entry->id_plus_one == 0) {
+        net.operands = net.operand_count > 0 ? keep_operands(builder, &net) : NULL;
+        if (net.span.file == NULL && net.constant == NULL) {
+            net.span = builder->span;
+        }
+        VECTOR_PUSH(builder->storage, &builder->netlist.nets, net);
+        entry->id_plus_one = (uint32_t)builder->netlist.nets.count;
+    }
+    return entry->id_plus_one - 1;
+}
+
+static NetId build_fitting_constant(Builder *builder, uint32_t width, mpz_srcptr value)
+{
+    Net net = {.operation = NET_CONSTANT, .width = width, .constant = value};
+    const SharedNet *entry = find_entry(builder, &net);
+    if (entry->id_plus_one != 0) {
+        return entry->id_plus_one - 1;
+    }
+    net.constant = integer_keep(builder->lasting, value);
+    return build_exactly(builder, net);
+}
+
+NetId build_constant(Builder *builder, uint32_t width, mpz_srcptr value)
+{
+    if (mpz_sgn(value) >= 0 && mpz_sizeinbase(value, 2) <= width) {
+        return build_fitting_constant(builder, width, value);
+    }
+    mpz_t wrapped;
+    mpz_init(wrapped);
+    mpz_fdiv_r_2exp(wrapped, value, width);
+    NetId id = build_fitting_constant(builder, width, wrapped);
+    mpz_clear(wrapped);
+    return id;
+}
+
+NetId build_number(Builder *builder, uint32_t width, uint64_t value)
+{
+    mp_limb_t limb = width < 64 ? value & ((UINT64_C(1) << width) - 1) : value;
+    mpz_t view;
+    return build_fitting_constant(builder, width, mpz_roinit_n(view, &limb, 1));
+}
+
+NetId build_ones(Builder *builder, uint32_t width)
+{
+    mp_limb_t one = 1;
+    mpz_t minus_one;
+    return build_constant(builder, width, mpz_roinit_n(minus_one, &one, -1));
+}
+
+NetId build_bit(Builder *builder, bool value)
+{
+    return build_number(builder, 1, value);
+}
+
+uint32_t build_register(Builder *builder, Register description)
+{
+    uint32_t index = (uint32_t)builder->netlist.registers.count;
+    description.output = build_exactly(builder, (Net){.operation = NET_REGISTER,
+                                                      .width = description.width,
+                                                      .parameter = index,
+                                                      .name = description.name,
+                                                      .type = description.type,
+                                                      .span = description.span});
+    description.next = description.output;
+    description.enable = build_bit(builder, true);
+    description.reset = build_bit(builder, false);
+    description.counting = NO_NET;
+    description.deadline = NO_NET;
+    VECTOR_PUSH(builder->storage, &builder->netlist.registers, description);
+    return index;
+}
+
+NetId build_memory_read(Builder *builder, uint32_t memory, NetId address)
+{
+    const NetMemory *cells = &builder->netlist.memories.items[memory];
+    address = build_resize(builder, address, net_unsigned_width(builder, address));
+    mpz_srcptr fixed = net_constant(builder, address);
+    if (fixed != NULL && mpz_cmp_ui(fixed, cells->size) >= 0) {
+        return build_number(builder, cells->width, 0);
+    }
+    return build_exactly(builder, (Net){.operation = NET_MEMORY_READ,
+                                        .width = cells->width,
+                                        .parameter = memory,
+                                        .operand_count = 1,
+                                        .operands = &address});
+}
+
+bool net_is_zero(const Builder *builder, NetId id)
+{
+    mpz_srcptr value = net_constant(builder, id);
+    return value != NULL && mpz_sgn(value) == 0;
+}
+
+bool net_is_ones(const Builder *builder, NetId id)
+{
+    mpz_srcptr value = net_constant(builder, id);
+    return value != NULL && mpz_scan0(value, 0) == net_width(builder, id);
+}
+
+void net_label(Builder *builder, NetId id, const char *name, const Type *type, Span span)
+{
+    Net *net = net_at(builder, id);
+    if (net->operand_count == 0) {
+        return;
+    }
+    if (net->name == NULL && name != NULL) {
+        net->name = name;
+        net->span = span.file != NULL ? span : net->span;
+    }
+    if (net->type == NULL) {
+        net->type = type;
+    }
+}
+
+void put_constant_last(const Builder *builder, NetId *left, NetId *right)
+{
+    if (net_constant(builder, *left) != NULL) {
+        NetId constant = *left;
+        *left = *right;
+        *right = constant;
+    }
+}
+
+static NetId build_case_like(Builder *builder, const Net *model, const NetId *operands)
+{
+    uint32_t count = case_arm_count(model);
+    CaseArm *arms = ARENA_ARRAY(builder->storage, CaseArm, count);
+    for (uint32_t arm = 0; arm < count; arm++) {
+        arms[arm].key = mpz_get_ui(net_constant(builder, operands[2 + 2 * arm]));
+        arms[arm].value = operands[3 + 2 * arm];
+    }
+    return build_case(builder, operands[0], operands[1], arms, count);
+}
+
+NetId build_like(Builder *builder, const Net *model, const NetId *operands)
+{
+    switch (model->operation) {
+    case NET_MEMORY_READ:
+        return build_memory_read(builder, model->parameter, operands[0]);
+    case NET_NOT:
+        return build_not(builder, operands[0]);
+    case NET_AND:
+        return build_and(builder, operands[0], operands[1]);
+    case NET_OR:
+        return build_or(builder, operands[0], operands[1]);
+    case NET_XOR:
+        return build_xor(builder, operands[0], operands[1]);
+    case NET_ADD:
+        return build_add(builder, operands[0], operands[1]);
+    case NET_SUBTRACT:
+        return build_subtract(builder, operands[0], operands[1]);
+    case NET_MULTIPLY:
+        return build_multiply(builder, operands[0], operands[1]);
+    case NET_DIVIDE:
+    case NET_REMAINDER:
+    case NET_DIVIDE_SIGNED:
+    case NET_REMAINDER_SIGNED:
+        return build_division(builder, model->operation, operands[0], operands[1]);
+    case NET_SHIFT_LEFT:
+    case NET_SHIFT_RIGHT:
+    case NET_SHIFT_RIGHT_SIGNED:
+        return build_shift(builder, model->operation, operands[0], operands[1]);
+    case NET_EQUAL:
+        return build_equal(builder, operands[0], operands[1]);
+    case NET_LESS:
+        return build_less(builder, operands[0], operands[1]);
+    case NET_LESS_SIGNED:
+        return build_less_signed(builder, operands[0], operands[1]);
+    case NET_REDUCE_XOR:
+        return build_reduce_xor(builder, operands[0]);
+    case NET_SLICE:
+        return build_slice(builder, operands[0], model->parameter, model->width);
+    case NET_CONCATENATE:
+        return build_concatenation(builder, operands, model->operand_count);
+    case NET_SIGN_EXTEND:
+        return build_resize_signed(builder, operands[0], model->width);
+    case NET_MUX:
+        return build_mux(builder, operands[0], operands[1], operands[2]);
+    case NET_CASE:
+        return build_case_like(builder, model, operands);
+    default:
+        return build_exactly(builder, *model);
+    }
+}

@@ -1,0 +1,146 @@
+// Makes nets, each at most once, and in the simplest form that a look at its operands finds.
+//
+// No rule looks more than a fixed number of nets deep, so building takes time in proportion to
+// what is built.
+#pragma once
+
+#include "compiler/netlist/netlist.h"
+
+enum {
+    WIDEST_SELECTOR = 64
+};
+
+typedef struct {
+    Netlist netlist;
+    Arena *lasting; // constants and names, which outlive this netlist
+    Arena *storage; // the netlist's arrays; freed by builder_release
+    Span span;      // given to each new net
+
+    struct SharedNet *shared; // finds a net by what it computes
+    size_t shared_capacity;
+} Builder;
+
+typedef struct {
+    uint64_t key;
+    NetId value;
+} CaseArm;
+
+typedef VECTOR(NetId) NetIdList;
+
+void builder_start(Builder *builder, Arena *lasting);
+void builder_release(Builder *builder);
+
+// ---- Looking at nets. A pointer is valid until the next net is built.
+
+static inline Net *net_at(const Builder *builder, NetId id)
+{
+    return &builder->netlist.nets.items[id];
+}
+
+static inline uint32_t net_width(const Builder *builder, NetId id)
+{
+    return net_at(builder, id)->width;
+}
+
+static inline bool net_is(const Builder *builder, NetId id, NetOperation operation)
+{
+    return net_at(builder, id)->operation == operation;
+}
+
+static inline NetId net_operand(const Builder *builder, NetId id, uint32_t position)
+{
+    return net_at(builder, id)->operands[position];
+}
+
+// NULL unless the net is a constant.
+static inline mpz_srcptr net_constant(const Builder *builder, NetId id)
+{
+    return net_at(builder, id)->constant;
+}
+
+bool net_is_zero(const Builder *builder, NetId id);
+bool net_is_ones(const Builder *builder, NetId id);
+
+// The fewest low bits, at least 1, of which the net is plainly the zero or the sign extension.
+uint32_t net_unsigned_width(const Builder *builder, NetId id);
+uint32_t net_signed_width(const Builder *builder, NetId id);
+
+// Where part `position` of a concatenation starts.
+uint32_t concatenation_part_low(const Net *net, uint32_t position);
+
+// The arms of a NET_CASE, in the order of their keys.
+uint32_t case_arm_count(const Net *net);
+CaseArm case_arm(const Netlist *netlist, const Net *net, uint32_t arm);
+
+// Gives a computed net whichever of a name and a type it lacks. Either may be NULL.
+void net_label(Builder *builder, NetId id, const char *name, const Type *type, Span span);
+
+// ---- Building
+
+// Exactly this net, with no folding. Operands are copied; a constant must be lasting.
+NetId build_exactly(Builder *builder, Net net);
+
+// The operation of `model` on other operands.
+NetId build_like(Builder *builder, const Net *model, const NetId *operands);
+
+// Values are wrapped to the width.
+NetId build_constant(Builder *builder, uint32_t width, mpz_srcptr value);
+NetId build_number(Builder *builder, uint32_t width, uint64_t value);
+NetId build_ones(Builder *builder, uint32_t width);
+NetId build_bit(Builder *builder, bool value);
+
+// Adds the register, always enabled, never reset and keeping its value, and gives its index.
+uint32_t build_register(Builder *builder, Register description);
+NetId build_memory_read(Builder *builder, uint32_t memory, NetId address);
+
+NetId build_not(Builder *builder, NetId value);
+NetId build_and(Builder *builder, NetId left, NetId right);
+NetId build_and_not(Builder *builder, NetId left, NetId right);
+NetId build_or(Builder *builder, NetId left, NetId right);
+NetId build_xor(Builder *builder, NetId left, NetId right);
+NetId build_reduce_xor(Builder *builder, NetId value);
+
+NetId build_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
+
+// Keys are distinct and rising.
+NetId build_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm *arms,
+                 size_t count);
+
+NetId build_add(Builder *builder, NetId left, NetId right);
+NetId build_increment(Builder *builder, NetId value);
+NetId build_subtract(Builder *builder, NetId left, NetId right);
+NetId build_multiply(Builder *builder, NetId left, NetId right);
+NetId build_division(Builder *builder, NetOperation operation, NetId dividend, NetId divisor);
+NetId build_shift(Builder *builder, NetOperation operation, NetId value, NetId amount);
+
+NetId build_equal(Builder *builder, NetId left, NetId right);
+NetId build_less(Builder *builder, NetId left, NetId right);
+NetId build_less_signed(Builder *builder, NetId left, NetId right);
+
+// These two compare with a number that need not fit the value's width.
+NetId build_equals_number(Builder *builder, NetId value, uint64_t number);
+NetId build_below_number(Builder *builder, NetId value, uint64_t number);
+
+NetId build_slice(Builder *builder, NetId value, uint32_t low, uint32_t width);
+NetId build_top_bit(Builder *builder, NetId value);
+
+// The first part is highest. Parts that are NO_NET are left out; with none, so is the result.
+NetId build_concatenation(Builder *builder, const NetId *parts, size_t count);
+NetId build_pair(Builder *builder, NetId high, NetId low);
+
+// Extends or cuts.
+NetId build_resize(Builder *builder, NetId value, uint32_t width);
+NetId build_resize_signed(Builder *builder, NetId value, uint32_t width);
+
+// `value` from bit `low` up, in a net of `width` bits that is otherwise zero.
+NetId build_placed(Builder *builder, NetId value, uint32_t low, uint32_t width);
+
+// ---- For the folding rules
+
+// Two operands: the constant that they give if both are constants, or else exactly that net.
+NetId build_binary(Builder *builder, NetOperation operation, NetId left, NetId right);
+
+// Swaps the operands of a commutative operation if that puts a constant on the right.
+void put_constant_last(const Builder *builder, NetId *left, NetId *right);
+
+bool net_operation_commutes(NetOperation operation);

@@ -1,0 +1,189 @@
+// The two walks over the graph's nodes, and the nodes that hold no state.
+#include "compiler/netlist/lower/lower.h"
+
+#include "compiler/netlist/lower/lowering.h"
+
+static Stream in_every_tick(const Lowering *lowering, Value value)
+{
+    return (Stream){lowering->always,  lowering->always,    value, value,
+                    .is_steady = true, .is_announced = true};
+}
+
+// read_stream says when it fires.
+static Stream lower_constant(Lowering *lowering, const Node *node)
+{
+    return in_every_tick(lowering, value_of_constant(lowering->values, node->type, node->constant));
+}
+
+static Stream lower_silent(Lowering *lowering, const Node *node)
+{
+    (void)node;
+    return silent_stream(lowering);
+}
+
+static Stream lower_input(Lowering *lowering, const Node *node)
+{
+    NetId pin = lowering->builder->netlist.inputs.items[node->input].net;
+    return in_every_tick(lowering, value_of_bits(lowering->values, node->type, pin));
+}
+
+static Stream lower_clock(Lowering *lowering, const Node *node)
+{
+    (void)node;
+    return in_every_tick(lowering, NULL);
+}
+
+static Stream lower_is_true(Lowering *lowering, const Node *node)
+{
+    Value value =
+        value_of_net(lowering->values, is_true(lowering, read_operand(lowering, node, 0)));
+    return (Stream){.fires = lowering->never, .has = lowering->always, .value = value};
+}
+
+static Stream lower_fired(Lowering *lowering, const Node *node)
+{
+    NetId fires = read_operand(lowering, node, 0).fires;
+    return in_every_tick(lowering, value_of_net(lowering->values, fires));
+}
+
+static Stream lower_pure(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    Stream stream = {.fires = lowering->never, .has = lowering->always, .is_steady = true};
+    Value *operands = ARENA_ARRAY(lowering->arena, Value, node->operand_count);
+    size_t moving_count = 0;
+    for (uint32_t position = 0; position < node->operand_count; position++) {
+        Stream operand = read_operand(lowering, node, position);
+        operands[position] = operand.value;
+        if (node->operands[position]->kind != NODE_CONSTANT) {
+            moving_count++;
+            stream.fires = build_or(builder, stream.fires, operand.fires);
+            stream.has = build_and(builder, stream.has, operand.has);
+            stream.is_steady &= operand.is_steady;
+            stream.is_announced |= operand.is_announced;
+        }
+    }
+    if (stream.has == lowering->never) {
+        return silent_stream(lowering);
+    }
+    if (moving_count > 1) {
+        stream.fires = build_and(builder, stream.fires, stream.has);
+    }
+    stream.value = lower_operation(lowering, node, operands);
+    stream.fired = stream.value;
+    return stream;
+}
+
+typedef struct {
+    Stream (*lower)(Lowering *lowering, const Node *node);
+    void (*drive)(Lowering *lowering, const Node *node);
+} NodeRule;
+
+static const NodeRule RULES[] = {
+    [NODE_CONSTANT] = {lower_constant, NULL},
+    [NODE_SKIP] = {lower_silent, NULL},
+    [NODE_INPUT] = {lower_input, NULL},
+    [NODE_CLOCK] = {lower_clock, NULL},
+    [NODE_OPERATION] = {lower_pure, NULL},
+    [NODE_IS_TRUE] = {lower_is_true, NULL},
+    [NODE_FIRED] = {lower_fired, NULL},
+    [NODE_THEN] = {lower_then, drive_kept},
+    [NODE_WHEN] = {lower_when, drive_kept},
+    [NODE_LATEST] = {lower_latest, drive_latest},
+    [NODE_FILTER] = {lower_filter, drive_kept},
+    [NODE_WHILE] = {lower_while, drive_while},
+    [NODE_ENTER] = {lower_enter, NULL},
+    [NODE_BINDING] = {lower_binding, drive_binding},
+    [NODE_HOLD] = {lower_hold, drive_hold},
+    [NODE_HOLD_NAME] = {lower_hold_name, NULL},
+    [NODE_PULSES] = {lower_pulses, drive_pulses},
+    [NODE_SKIP_FIRST] = {lower_counted, drive_counted},
+    [NODE_TAKE_FIRST] = {lower_counted, drive_counted},
+    [NODE_DISTINCT] = {lower_distinct, drive_kept},
+    [NODE_RISING] = {lower_rising, drive_rising},
+    [NODE_DELAY] = {lower_delay, drive_delay},
+    [NODE_DEBOUNCE] = {lower_waiting, drive_waiting},
+    [NODE_INTERVAL] = {lower_timer, drive_timer},
+    [NODE_TIMEOUT] = {lower_timer, drive_timer},
+    [NODE_COALESCE] = {lower_waiting, drive_waiting},
+    [NODE_BUFFER] = {lower_buffer, drive_ring},
+    [NODE_BUFFER_ITEM] = {lower_buffer_output, drive_kept},
+    [NODE_BUFFER_FULL] = {lower_buffer_output, NULL},
+    [NODE_BUFFER_DROPPED] = {lower_buffer_output, drive_kept},
+    [NODE_BUFFER_EXPIRED] = {lower_buffer_output, drive_kept},
+    [NODE_MEMORY_READ] = {lower_memory_read, NULL},
+    [NODE_MEMORY_WRITE] = {lower_silent, NULL},
+    [NODE_EFFECT] = {lower_silent, NULL},
+};
+
+static void label_stream(Lowering *lowering, const Node *node, Stream stream)
+{
+    const char *name = node->is_named && node->path[0] != '\0' ? node->path : NULL;
+    value_label(lowering->values, node->type, stream.fired, name, node->span);
+    if (stream.value != stream.fired) {
+        value_label(lowering->values, node->type, stream.value, name, node->span);
+    }
+    // Only a node that decides when it fires lends that net its name.
+    const Net *fires = net_at(lowering->builder, stream.fires);
+    if (name != NULL && node->kind != NODE_OPERATION && fires->name == NULL &&
+        fires->operand_count > 0) {
+        net_label(lowering->builder, stream.fires,
+                  arena_format(lowering->builder->lasting, "%s.fires", name), NULL, node->span);
+    }
+}
+
+static void lower_nodes(Lowering *lowering)
+{
+    for (size_t index = 0; index < lowering->graph->nodes.count; index++) {
+        const Node *node = lowering->graph->nodes.items[index];
+        lowering->builder->span = node->span;
+        lowering->streams[index] = RULES[node->kind].lower(lowering, node);
+        if (node->kind != NODE_CONSTANT) {
+            label_stream(lowering, node, lowering->streams[index]);
+        }
+    }
+}
+
+static void drive_nodes(Lowering *lowering)
+{
+    for (size_t index = 0; index < lowering->graph->nodes.count; index++) {
+        const Node *node = lowering->graph->nodes.items[index];
+        if (RULES[node->kind].drive != NULL) {
+            lowering->builder->span = node->span;
+            RULES[node->kind].drive(lowering, node);
+        }
+    }
+}
+
+void lower_graph(Builder *builder, const Graph *graph, const StateTable *state,
+                 const NetlistOptions *options)
+{
+    Arena *arena = arena_create();
+    Values values = {.builder = builder, .arena = arena};
+    Lowering lowering = {
+        .builder = builder,
+        .arena = arena,
+        .values = &values,
+        .graph = graph,
+        .state = state,
+        .keeps_all_state = options->keeps_all_state,
+        .streams = ARENA_ARRAY(arena, Stream, graph->nodes.count),
+        .regions = ARENA_ARRAY(arena, RegionNets, graph->regions.count),
+        .slots = ARENA_ARRAY(arena, SlotNets, state->slots.count),
+        .parts = ARENA_ARRAY(arena, void *, graph->nodes.count),
+        .visits = ARENA_ARRAY(arena, uint32_t, graph->nodes.count),
+    };
+    lowering.never = build_bit(builder, false);
+    lowering.always = build_bit(builder, true);
+    builder->netlist.graph = graph;
+    create_inputs(&lowering);
+    create_slots(&lowering, &options->probes);
+    create_memories(&lowering);
+    begin_regions(&lowering);
+    lower_nodes(&lowering);
+    finish_regions(&lowering);
+    drive_nodes(&lowering);
+    drive_memories(&lowering);
+    lower_observers(&lowering, &options->probes);
+    arena_destroy(arena);
+}

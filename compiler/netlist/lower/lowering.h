@@ -1,0 +1,191 @@
+// What the files of lowering share.
+//
+// Lowering goes over the nodes twice. `lower_...` builds a node's stream from its early operands
+// and its registers; `drive_...`, once every stream exists, says what the registers take next.
+//
+// A stream's nets are right only while its region is active. Nothing else can see them: the state
+// of an inactive arm is held in reset, and effects and memory writes are gated.
+#pragma once
+
+#include "compiler/netlist/lower/values.h"
+
+typedef struct {
+    NetId fires;
+    NetId has;
+    Value value; // right while it has one
+    Value fired; // right while it fires; reading this instead spares the remembering register
+
+    bool is_zero_without_value;
+    bool is_steady;    // its value changes only when it fires
+    bool is_announced; // it fires in its scope's first tick, if it has a value then
+} Stream;
+
+typedef struct {
+    const Region *scope; // itself, or the scope that a body stands in
+    NetId first;         // whether constants fire
+    NetId active;        // or entered
+    NetId finalized;     // a scope's state is at its power-on value in the next tick
+} RegionNets;
+
+// The registers of one value, one for each leaf.
+typedef struct {
+    const Type *type;
+    uint32_t first_register;
+    Value value;
+} Store;
+
+typedef struct {
+    Store store;     // of a single value
+    uint32_t memory; // of cells, once they are built
+    bool is_watched; // it must be held just as state.h says
+} SlotNets;
+
+typedef struct {
+    Builder *builder;
+    Arena *arena;
+    Values *values;
+    const Graph *graph;
+    const StateTable *state;
+    bool keeps_all_state;
+    NetId always;
+    NetId never;
+
+    Stream *streams;     // by node index
+    RegionNets *regions; // by region index
+    SlotNets *slots;     // by slot index
+    void **parts;        // by node index: what a node's `lower_` leaves for its `drive_`
+    uint32_t *visits;    // by node index: the search that last reached it
+} Lowering;
+
+// ---- streams.c
+
+// The stream as a node in `region` sees it.
+Stream read_stream(const Lowering *lowering, const Node *node, const Region *region);
+Stream read_operand(const Lowering *lowering, const Node *node, uint32_t position);
+Stream silent_stream(const Lowering *lowering);
+
+// The value of a Bool, BITS or Number, or the code of a tag.
+NetId first_leaf(Lowering *lowering, const Type *type, Value value);
+NetId is_true(Lowering *lowering, Stream condition);
+
+// It always has a value, and that is at all times what it last fired in this scope.
+bool is_level(const Lowering *lowering, Stream stream);
+
+// The stream of a node that keeps. In a tick in which `shows`, its value is `fired`.
+Stream keep_showing(Lowering *lowering, const Node *node, NetId fires, NetId shows, Value fired);
+Stream keep(Lowering *lowering, const Node *node, NetId fires, Value fired);
+void drive_kept(Lowering *lowering, const Node *node);
+
+// ---- stores.c
+
+void create_slots(Lowering *lowering, const ProbeList *probes);
+
+// `like` gives the name, reason, span, type, power-on value and perhaps the slot.
+Store store_create(Lowering *lowering, Register like);
+
+// A register of the node's that is no slot. It starts as zero.
+Store store_create_hidden(Lowering *lowering, const Node *node, const Type *type, const char *part,
+                          const char *reason);
+void store_drive(Lowering *lowering, Store store, NetId reset, NetId enable, Value next);
+void store_drive_net(Lowering *lowering, Store store, NetId reset, NetId enable, NetId next);
+
+// A value with no bits has no slot; it reads as NULL and ignores being driven.
+Value slot_value(const Lowering *lowering, const Node *node, SlotKind kind);
+NetId slot_net(const Lowering *lowering, const Node *node, SlotKind kind);
+void slot_drive(Lowering *lowering, const Node *node, SlotKind kind, NetId enable, Value next);
+void slot_drive_net(Lowering *lowering, const Node *node, SlotKind kind, NetId enable, NetId next);
+bool slot_is_watched(const Lowering *lowering, const Node *node, SlotKind kind);
+
+// Says that the slot's registers hold something else. They start as `power_on`, unless NULL.
+void slot_reuse(Lowering *lowering, const Node *node, SlotKind kind, mpz_srcptr power_on);
+void slot_mark_timer(Lowering *lowering, const Node *node, SlotKind kind, NetId counting,
+                     NetId deadline);
+
+NetId scope_finalized(const Lowering *lowering, const Node *node);
+
+// ---- operations.c, structures.c
+
+Value lower_operation(Lowering *lowering, const Node *node, const Value *operands);
+
+// Operations on records, lists and tags, and those on any one type.
+bool is_structural(Operation operation);
+Value lower_structural(Lowering *lowering, const Node *node, const Value *operands);
+
+// ---- choice.c
+
+// Which arm of a WHEN or a WHILE is the first to match.
+typedef struct Choice Choice;
+const Choice *choice_create(Lowering *lowering, const Node *node);
+
+// The net of the first arm that matches. Any of them may be NO_NET.
+NetId choice_pick(Lowering *lowering, const Choice *choice, const NetId *by_arm, NetId otherwise);
+Value choice_pick_value(Lowering *lowering, const Choice *choice, const Type *type,
+                        const Stream *by_arm);
+
+// ---- branches.c
+
+Stream lower_then(Lowering *lowering, const Node *node);
+Stream lower_when(Lowering *lowering, const Node *node);
+Stream lower_latest(Lowering *lowering, const Node *node);
+Stream lower_filter(Lowering *lowering, const Node *node);
+void drive_latest(Lowering *lowering, const Node *node);
+
+// ---- scopes.c
+
+void begin_regions(Lowering *lowering);
+void finish_regions(Lowering *lowering);
+Stream lower_while(Lowering *lowering, const Node *node);
+Stream lower_enter(Lowering *lowering, const Node *node);
+Stream lower_binding(Lowering *lowering, const Node *node);
+void drive_while(Lowering *lowering, const Node *node);
+void drive_binding(Lowering *lowering, const Node *node);
+
+// ---- stateful.c
+
+Stream lower_hold(Lowering *lowering, const Node *node);
+Stream lower_hold_name(Lowering *lowering, const Node *node);
+Stream lower_pulses(Lowering *lowering, const Node *node);
+Stream lower_counted(Lowering *lowering, const Node *node);
+Stream lower_distinct(Lowering *lowering, const Node *node);
+Stream lower_rising(Lowering *lowering, const Node *node);
+Stream lower_waiting(Lowering *lowering, const Node *node);
+Stream lower_timer(Lowering *lowering, const Node *node);
+void drive_hold(Lowering *lowering, const Node *node);
+void drive_pulses(Lowering *lowering, const Node *node);
+void drive_counted(Lowering *lowering, const Node *node);
+void drive_rising(Lowering *lowering, const Node *node);
+void drive_waiting(Lowering *lowering, const Node *node);
+void drive_timer(Lowering *lowering, const Node *node);
+
+// ---- memories.c
+
+void create_memories(Lowering *lowering);
+Stream lower_memory_read(Lowering *lowering, const Node *node);
+void drive_memories(Lowering *lowering);
+
+// Cells of a node's own, all zero at first. `like` gives all but the contents.
+uint32_t memory_create_empty(Lowering *lowering, NetMemory like);
+void memory_add_write(Lowering *lowering, uint32_t memory, MemoryWrite write);
+
+// Whether so many cells are cheaper in block RAM than in flip-flops.
+bool suits_block_ram(uint64_t cell_count, uint32_t width);
+
+// One more, or 0 after `size - 1`.
+NetId build_next_in_ring(Builder *builder, NetId position, uint64_t size);
+
+// ---- ring.c
+
+Stream lower_buffer(Lowering *lowering, const Node *node);
+Stream lower_buffer_output(Lowering *lowering, const Node *node);
+Stream lower_delay_as_ring(Lowering *lowering, const Node *node);
+void drive_ring(Lowering *lowering, const Node *node);
+
+// ---- delay.c
+
+Stream lower_delay(Lowering *lowering, const Node *node);
+void drive_delay(Lowering *lowering, const Node *node);
+
+// ---- observers.c
+
+void create_inputs(Lowering *lowering);
+void lower_observers(Lowering *lowering, const ProbeList *probes);

@@ -1,0 +1,139 @@
+// Turns each MEMORY, with its reads and writes, into a memory of the netlist.
+#include "compiler/netlist/lower/lowering.h"
+
+// Below either, the registers around a block RAM outweigh the flip-flops that it saves.
+enum {
+    FEWEST_BLOCK_CELLS = 5,
+    FEWEST_BLOCK_BITS = 64,
+};
+
+bool suits_block_ram(uint64_t cell_count, uint32_t width)
+{
+    return cell_count >= FEWEST_BLOCK_CELLS && cell_count * width >= FEWEST_BLOCK_BITS;
+}
+
+NetId build_next_in_ring(Builder *builder, NetId position, uint64_t size)
+{
+    uint32_t width = net_width(builder, position);
+    NetId following = build_increment(builder, position);
+    if (size == UINT64_C(1) << width) {
+        return following;
+    }
+    NetId is_last = build_equals_number(builder, position, size - 1);
+    return build_mux(builder, is_last, build_number(builder, width, 0), following);
+}
+
+static uint32_t add_memory(Lowering *lowering, NetMemory memory)
+{
+    Builder *builder = lowering->builder;
+    VECTOR_PUSH(builder->storage, &builder->netlist.memories, memory);
+    return (uint32_t)builder->netlist.memories.count - 1;
+}
+
+uint32_t memory_create_empty(Lowering *lowering, NetMemory like)
+{
+    Arena *lasting = lowering->builder->lasting;
+    mpz_srcptr zero = integer_of(lasting, 0);
+    like.contents = ARENA_ARRAY(lasting, mpz_srcptr, like.size);
+    for (uint32_t cell = 0; cell < like.size; cell++) {
+        like.contents[cell] = zero;
+    }
+    return add_memory(lowering, like);
+}
+
+void memory_add_write(Lowering *lowering, uint32_t memory, MemoryWrite write)
+{
+    Builder *builder = lowering->builder;
+    VECTOR_PUSH(builder->storage, &builder->netlist.memories.items[memory].writes, write);
+}
+
+// NULL if its cells have no bits.
+static SlotNets *contents_of(const Lowering *lowering, const Memory *memory)
+{
+    const Slot *slot = state_of_memory(lowering->state, memory, SLOT_CONTENTS);
+    return slot != NULL ? &lowering->slots[slot->index] : NULL;
+}
+
+static Store written_flag_of(const Lowering *lowering, const Memory *memory)
+{
+    return lowering->slots[state_of_memory(lowering->state, memory, SLOT_WRITTEN)->index].store;
+}
+
+void create_memories(Lowering *lowering)
+{
+    for (size_t index = 0; index < lowering->graph->memories.count; index++) {
+        const Memory *memory = lowering->graph->memories.items[index];
+        const Slot *slot = state_of_memory(lowering->state, memory, SLOT_CONTENTS);
+        if (slot != NULL) {
+            lowering->slots[slot->index].memory =
+                add_memory(lowering, (NetMemory){
+                                         .name = slot->path,
+                                         .span = memory->span,
+                                         .width = slot->type->width,
+                                         .size = memory->size,
+                                         .contents = memory->contents,
+                                         .style = memory->style,
+                                         .slot = slot,
+                                         .reason = slot_reason(slot),
+                                     });
+        }
+    }
+}
+
+Stream lower_memory_read(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    Stream address = read_operand(lowering, node, 0);
+    const SlotNets *contents = contents_of(lowering, node->memory);
+    Value value = NULL;
+    if (contents != NULL) {
+        NetId cell = first_leaf(lowering, node->operands[0]->type, address.value);
+        value = value_of_bits(lowering->values, node->type,
+                              build_memory_read(builder, contents->memory, cell));
+    }
+    NetId was_written = node->memory->writes.count > 0
+                            ? written_flag_of(lowering, node->memory).value[0]
+                            : lowering->never;
+    return (Stream){
+        .fires = build_or(builder, address.fires, build_and(builder, address.has, was_written)),
+        .has = address.has,
+        .value = value,
+        .fired = value,
+        .is_steady = address.is_steady,
+        .is_announced = address.is_announced,
+    };
+}
+
+// Gives whether a cell is written.
+static NetId lower_write(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    Stream trigger = read_operand(lowering, node, 0);
+    Stream address = read_operand(lowering, node, 1);
+    Stream data = read_operand(lowering, node, 2);
+    builder->span = node->span;
+    NetId enable = build_and(builder, lowering->regions[node->region->index].active, trigger.fires);
+    enable = build_and(builder, build_and(builder, enable, address.has), data.has);
+    NetId cell = first_leaf(lowering, node->operands[1]->type, address.value);
+    const SlotNets *contents = contents_of(lowering, node->memory);
+    if (contents != NULL) {
+        NetId bits = value_bits(lowering->values, node->memory->cell, data.value);
+        memory_add_write(lowering, contents->memory, (MemoryWrite){enable, cell, bits});
+    }
+    return build_and(builder, enable, build_below_number(builder, cell, node->memory->size));
+}
+
+void drive_memories(Lowering *lowering)
+{
+    for (size_t index = 0; index < lowering->graph->memories.count; index++) {
+        const Memory *memory = lowering->graph->memories.items[index];
+        NetId is_written = lowering->never;
+        for (size_t write = 0; write < memory->writes.count; write++) {
+            is_written = build_or(lowering->builder, is_written,
+                                  lower_write(lowering, memory->writes.items[write]));
+        }
+        store_drive_net(lowering, written_flag_of(lowering, memory),
+                        lowering->regions[memory->scope->index].finalized, lowering->always,
+                        is_written);
+    }
+}

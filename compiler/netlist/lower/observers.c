@@ -1,0 +1,113 @@
+// Turns ports, probes and effects into the nets by which a design meets the world.
+#include "compiler/netlist/lower/lowering.h"
+
+void create_inputs(Lowering *lowering)
+{
+    Builder *builder = lowering->builder;
+    for (uint32_t index = 0; index < lowering->graph->inputs.count; index++) {
+        const Port *port = &lowering->graph->inputs.items[index];
+        NetId net = build_exactly(builder, (Net){.operation = NET_INPUT,
+                                                 .width = port->type->width,
+                                                 .parameter = index,
+                                                 .name = port->name,
+                                                 .type = port->type,
+                                                 .span = port->span});
+        VECTOR_PUSH(builder->storage, &builder->netlist.inputs,
+                    (NetPort){port->name, port->type, port->span, net});
+    }
+}
+
+// A pin shows the bits that it was given, even those that its tag does not use.
+static NetId bits_of(Lowering *lowering, const Node *node, Value value)
+{
+    if (node->kind == NODE_INPUT) {
+        return lowering->builder->netlist.inputs.items[node->input].net;
+    }
+    return value_bits(lowering->values, node->type, value);
+}
+
+static NetId shown_while(Builder *builder, NetId condition, NetId bits)
+{
+    return build_mux(builder, condition, bits, build_number(builder, net_width(builder, bits), 0));
+}
+
+static NetId shown_bits(Lowering *lowering, const Node *node)
+{
+    Stream stream = lowering->streams[node->index];
+    NetId bits = bits_of(lowering, node, stream.value);
+    return stream.is_zero_without_value ? bits : shown_while(lowering->builder, stream.has, bits);
+}
+
+static NetId lower_probe(Lowering *lowering, const Probe *probe)
+{
+    Builder *builder = lowering->builder;
+    if (probe->kind == PROBE_REGION) {
+        return lowering->regions[probe->region->index].active;
+    }
+    if (probe->kind == PROBE_SLOT) {
+        Store store = lowering->slots[probe->slot->index].store;
+        NetId bits = value_bits(lowering->values, store.type, store.value);
+        return build_slice(builder, bits, probe->low, probe->type->width);
+    }
+    const Node *node = probe->node;
+    const Region *region = node->region != NULL ? node->region : lowering->graph->regions.items[0];
+    Stream stream = read_stream(lowering, node, region);
+    NetId seen = probe->kind == PROBE_HAS ? stream.has : stream.fires;
+    if (probe->kind == PROBE_VALUE) {
+        seen = build_slice(builder, shown_bits(lowering, node), probe->low, probe->type->width);
+    }
+    return shown_while(builder, lowering->regions[region->index].active, seen);
+}
+
+static void add_effect(Lowering *lowering, NetEffect effect)
+{
+    VECTOR_PUSH(lowering->builder->storage, &lowering->builder->netlist.effects, effect);
+}
+
+// A message that may have no value makes two effects, of which at most one runs.
+static void lower_effect(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    Stream trigger = read_operand(lowering, node, 0);
+    Stream message = read_operand(lowering, node, 1);
+    NetId runs = build_and(builder, lowering->regions[node->region->index].active,
+                           node_is_in_body(node) ? trigger.has : trigger.fires);
+    if (node->effect == EFFECT_FAILED) {
+        Value holds = node_is_in_body(node) ? trigger.value : trigger.fired;
+        runs = build_and_not(builder, runs, first_leaf(lowering, &TYPE_OF_BOOL, holds));
+    }
+    if (node->effect == EFFECT_FINISH) {
+        message = silent_stream(lowering);
+    }
+    add_effect(lowering, (NetEffect){node->effect, node->span,
+                                     build_and(builder, runs, message.has), node->operands[1]->type,
+                                     bits_of(lowering, node->operands[1], message.value)});
+    add_effect(lowering, (NetEffect){node->effect, node->span,
+                                     build_and_not(builder, runs, message.has), NULL, NO_NET});
+}
+
+void lower_observers(Lowering *lowering, const ProbeList *probes)
+{
+    Builder *builder = lowering->builder;
+    const Graph *graph = lowering->graph;
+    for (size_t index = 0; index < graph->outputs.count; index++) {
+        const Port *port = &graph->outputs.items[index];
+        builder->span = port->span;
+        NetId net = lowering->streams[port->node->index].has == lowering->never
+                        ? build_number(builder, port->type->width, 0)
+                        : shown_bits(lowering, port->node);
+        VECTOR_PUSH(builder->storage, &builder->netlist.outputs,
+                    (NetPort){port->name, port->type, port->span, net});
+    }
+    for (size_t index = 0; index < graph->effects.count; index++) {
+        builder->span = graph->effects.items[index]->span;
+        lower_effect(lowering, graph->effects.items[index]);
+    }
+    for (size_t index = 0; index < probes->count; index++) {
+        const Probe *probe = &probes->items[index];
+        builder->span = probe->span;
+        NetId net = lower_probe(lowering, probe);
+        VECTOR_PUSH(builder->storage, &builder->netlist.probes,
+                    (NetPort){probe->name, probe->type, probe->span, net});
+    }
+}

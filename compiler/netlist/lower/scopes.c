@@ -1,0 +1,225 @@
+// Turns regions into the nets that say when they are active, and WHILE into its select register.
+#include "compiler/netlist/lower/lowering.h"
+
+void begin_regions(Lowering *lowering)
+{
+    for (size_t index = 0; index < lowering->graph->regions.count; index++) {
+        const Region *region = lowering->graph->regions.items[index];
+        RegionNets *nets = &lowering->regions[index];
+        *nets = (RegionNets){region, lowering->always, lowering->always, lowering->never};
+        if (region->kind == REGION_ROOT) {
+            nets->first = lowering->slots[0].store.value[0];
+        } else if (region->kind == REGION_BODY) {
+            nets->scope = lowering->regions[region->parent->index].scope;
+        } else {
+            // The select register is zero while its own scope is inactive.
+            NetId select = slot_net(lowering, region->owner, SLOT_ARM);
+            lowering->builder->span = region->span;
+            nets->active = build_equals_number(lowering->builder, select, region->arm + 1);
+            nets->first = slot_net(lowering, region->owner, SLOT_ENTERED);
+        }
+    }
+}
+
+// Fills in every arm of a THEN, WHEN or WHILE.
+static void finish_arms(Lowering *lowering, const Node *owner)
+{
+    Builder *builder = lowering->builder;
+    const RegionNets *parent = &lowering->regions[owner->region->index];
+    Stream selector = read_operand(lowering, owner, 0);
+    if (owner->kind == NODE_THEN) {
+        lowering->regions[owner->arms[0]->index].active =
+            build_and(builder, parent->active, selector.fires);
+        return;
+    }
+    bool is_while = owner->kind == NODE_WHILE;
+    NetId may_pick = is_while || node_is_in_body(owner) ? selector.has : selector.fires;
+    NetId is_open = is_while ? build_and_not(builder, may_pick, parent->finalized)
+                             : build_and(builder, parent->active, may_pick);
+    for (uint32_t arm = 0; arm < node_arm_count(owner); arm++) {
+        RegionNets *nets = &lowering->regions[owner->arms[arm]->index];
+        const Region *reader = is_while ? owner->region : owner->arms[arm];
+        NetId matches =
+            is_true(lowering, read_stream(lowering, node_arm_match(owner, arm), reader));
+        NetId is_picked = build_and(builder, is_open, matches);
+        if (is_while) {
+            nets->finalized = build_not(builder, build_and(builder, nets->active, is_picked));
+        } else {
+            nets->active = is_picked;
+        }
+        is_open = build_and_not(builder, is_open, matches);
+    }
+}
+
+void finish_regions(Lowering *lowering)
+{
+    const Graph *graph = lowering->graph;
+    NetId reset =
+        graph->reset != NULL ? lowering->streams[graph->reset->index].value[0] : lowering->never;
+    lowering->regions[0].finalized = reset;
+    store_drive_net(lowering, lowering->slots[0].store, reset, lowering->always, lowering->never);
+    bool *is_finished = ARENA_ARRAY(lowering->arena, bool, graph->nodes.count);
+    for (size_t index = 1; index < graph->regions.count; index++) {
+        const Node *owner = graph->regions.items[index]->owner;
+        if (!is_finished[owner->index]) {
+            is_finished[owner->index] = true;
+            lowering->builder->span = owner->span;
+            finish_arms(lowering, owner);
+        }
+    }
+}
+
+// The stream, made to fire also in the scope's first tick if it has a value.
+static Stream read_on_entry(Lowering *lowering, const Node *node, const Region *scope)
+{
+    Stream stream = read_stream(lowering, node, scope);
+    if (!stream.is_announced) {
+        NetId arrives =
+            build_and(lowering->builder, lowering->regions[scope->index].first, stream.has);
+        stream.fires = build_or(lowering->builder, stream.fires, arrives);
+        stream.fired = stream.value;
+        stream.is_announced = true;
+    }
+    return stream;
+}
+
+Stream lower_enter(Lowering *lowering, const Node *node)
+{
+    return read_on_entry(lowering, node->operands[0], node->region);
+}
+
+typedef struct {
+    bool every_arm_shows; // so that the WHILE remembers only while no arm is active
+} WhileParts;
+
+static NetId by_active_arm(Lowering *lowering, const Node *node, const NetId *by_arm,
+                           NetId otherwise)
+{
+    uint32_t count = node_arm_count(node);
+    CaseArm *arms = ARENA_ARRAY(lowering->arena, CaseArm, count);
+    for (uint32_t arm = 0; arm < count; arm++) {
+        arms[arm] = (CaseArm){arm + 1, by_arm[arm]};
+    }
+    return case_leaf(lowering->builder, slot_net(lowering, node, SLOT_ARM), otherwise, arms, count);
+}
+
+static Value value_by_active_arm(Lowering *lowering, const Node *node, const Value *by_arm)
+{
+    NetId *value = value_create(lowering->values, node->type);
+    NetId *leaves = ARENA_ARRAY(lowering->arena, NetId, node_arm_count(node));
+    for (size_t leaf = 0; leaf < layout_of(lowering->values, node->type)->count; leaf++) {
+        for (uint32_t arm = 0; arm < node_arm_count(node); arm++) {
+            leaves[arm] = value_leaf(by_arm[arm], leaf);
+        }
+        value[leaf] = by_active_arm(lowering, node, leaves, NO_NET);
+    }
+    value_label(lowering->values, node->type, value, NULL, node->span);
+    return value;
+}
+
+Stream lower_while(Lowering *lowering, const Node *node)
+{
+    uint32_t count = node_arm_count(node);
+    NetId *fires = ARENA_ARRAY(lowering->arena, NetId, count);
+    NetId *shows = ARENA_ARRAY(lowering->arena, NetId, count);
+    Value *values = ARENA_ARRAY(lowering->arena, Value, count);
+    WhileParts *parts = ARENA_NEW(lowering->arena, WhileParts);
+    parts->every_arm_shows =
+        !slot_is_watched(lowering, node, SLOT_VALUE) && !slot_is_watched(lowering, node, SLOT_HAS);
+    for (uint32_t arm = 0; arm < count; arm++) {
+        Stream result = read_on_entry(lowering, node_arm_result(node, arm), node->arms[arm]);
+        fires[arm] = result.fires;
+        shows[arm] = is_level(lowering, result) ? lowering->always : result.fires;
+        if (shows[arm] != lowering->never) {
+            values[arm] = shows[arm] == lowering->always ? result.value : result.fired;
+        }
+        parts->every_arm_shows &= shows[arm] == lowering->always;
+    }
+    lowering->parts[node->index] = parts;
+    NetId any_fires = by_active_arm(lowering, node, fires, lowering->never);
+    NetId any_shows = by_active_arm(lowering, node, shows, lowering->never);
+    return keep_showing(lowering, node, any_fires, any_shows,
+                        value_by_active_arm(lowering, node, values));
+}
+
+static void drive_kept_between_arms(Lowering *lowering, const Node *node, const Choice *choice)
+{
+    Builder *builder = lowering->builder;
+    NetId *ones = ARENA_ARRAY(lowering->arena, NetId, node_arm_count(node));
+    for (uint32_t arm = 0; arm < node_arm_count(node); arm++) {
+        ones[arm] = lowering->always;
+    }
+    NetId matches = choice_pick(lowering, choice, ones, lowering->never);
+    NetId picks = build_and(builder, read_operand(lowering, node, 0).has, matches);
+    NetId is_active =
+        build_not(builder, build_equals_number(builder, slot_net(lowering, node, SLOT_ARM), 0));
+    NetId falls_silent = build_and_not(builder, is_active, picks);
+    slot_reuse(lowering, node, SLOT_VALUE, NULL);
+    slot_reuse(lowering, node, SLOT_HAS, NULL);
+    slot_drive(lowering, node, SLOT_VALUE, falls_silent, lowering->streams[node->index].fired);
+    slot_drive_net(lowering, node, SLOT_HAS, falls_silent, lowering->always);
+}
+
+void drive_while(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    NetId select = slot_net(lowering, node, SLOT_ARM);
+    uint32_t width = net_width(builder, select);
+    NetId *numbers = ARENA_ARRAY(lowering->arena, NetId, node_arm_count(node));
+    for (uint32_t arm = 0; arm < node_arm_count(node); arm++) {
+        numbers[arm] = build_number(builder, width, arm + 1);
+    }
+    const Choice *choice = choice_create(lowering, node);
+    NetId none = build_number(builder, width, 0);
+    NetId matched = choice_pick(lowering, choice, numbers, none);
+    NetId next = build_mux(builder, read_operand(lowering, node, 0).has, matched, none);
+    NetId picks = build_not(builder, build_equal(builder, next, none));
+    NetId enters = build_and_not(builder, picks, build_equal(builder, next, select));
+    slot_drive_net(lowering, node, SLOT_ARM, lowering->always, next);
+    slot_drive_net(lowering, node, SLOT_ENTERED, lowering->always, enters);
+
+    const WhileParts *parts = lowering->parts[node->index];
+    if (parts->every_arm_shows) {
+        drive_kept_between_arms(lowering, node, choice);
+    } else {
+        drive_kept(lowering, node);
+    }
+}
+
+// Whether an arm's binding takes its part in this tick.
+static NetId binding_follows(Lowering *lowering, const Node *node)
+{
+    NetId matches = is_true(lowering, read_operand(lowering, node, 1));
+    return build_and(lowering->builder, read_operand(lowering, node, 0).has, matches);
+}
+
+Stream lower_binding(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    Stream part = read_operand(lowering, node, 0);
+    if (node_is_in_body(node)) {
+        return keep(lowering, node, part.has, part.value);
+    }
+    NetId follows = binding_follows(lowering, node);
+    Value value = value_select(lowering->values, node->type, follows, part.value,
+                               slot_value(lowering, node, SLOT_VALUE));
+    NetId is_renewed = build_and(builder, part.fires, follows);
+    return (Stream){
+        .fires = build_or(builder, lowering->regions[node->region->index].first, is_renewed),
+        .has = lowering->always,
+        .value = value,
+        .fired = value,
+        .is_steady = part.is_steady,
+        .is_announced = true,
+    };
+}
+
+void drive_binding(Lowering *lowering, const Node *node)
+{
+    if (node_is_in_body(node)) {
+        return;
+    }
+    NetId is_watching = lowering->regions[node->region->parent->index].active;
+    NetId takes = build_and(lowering->builder, is_watching, binding_follows(lowering, node));
+    slot_drive(lowering, node, SLOT_VALUE, takes, read_operand(lowering, node, 0).value);
+}

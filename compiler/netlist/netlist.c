@@ -1,0 +1,52 @@
+// From a graph to an optimized netlist: lowering, then the passes in their order.
+#include "compiler/netlist/lower/lower.h"
+#include "compiler/netlist/passes/passes.h"
+#include "compiler/netlist/passes/roots.h"
+
+static bool is_explicit_state(const Node *node)
+{
+    return node->kind == NODE_WHILE || (node->kind >= NODE_HOLD && node->kind <= NODE_BUFFER) ||
+           node->kind == NODE_MEMORY_WRITE || node->kind == NODE_EFFECT;
+}
+
+// State that the source spells out keeps the clock pin even if it folds away, so that a module's
+// pins do not depend on how clever the optimizer is.
+static bool needs_clock(const Netlist *netlist)
+{
+    for (size_t index = 0; index < netlist->graph->nodes.count; index++) {
+        if (is_explicit_state(netlist->graph->nodes.items[index])) {
+            return true;
+        }
+    }
+    return netlist->registers.count > 0;
+}
+
+static Netlist *copy_netlist(Arena *arena, const Netlist *draft)
+{
+    Netlist *netlist = ARENA_NEW(arena, Netlist);
+    *netlist = netlist_copy_roots(arena, draft);
+    netlist->nets.items = ARENA_ARRAY(arena, Net, draft->nets.count);
+    netlist->nets.count = draft->nets.count;
+    netlist->nets.capacity = draft->nets.count;
+    for (size_t index = 0; index < draft->nets.count; index++) {
+        Net net = draft->nets.items[index];
+        if (net.operand_count > 0) {
+            net.operands = arena_copy(arena, net.operands, net.operand_count * sizeof(NetId));
+        }
+        netlist->nets.items[index] = net;
+    }
+    return netlist;
+}
+
+Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state,
+                       const NetlistOptions *options)
+{
+    Draft draft = {.keeps_all_state = options->keeps_all_state};
+    builder_start(&draft.builder, arena);
+    lower_graph(&draft.builder, graph, state, options);
+    remove_dead_logic(&draft);
+    Netlist *netlist = copy_netlist(arena, &draft.builder.netlist);
+    builder_release(&draft.builder);
+    netlist->has_clock = needs_clock(netlist);
+    return netlist;
+}

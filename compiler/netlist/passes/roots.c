@@ -1,0 +1,80 @@
+#include "compiler/netlist/passes/roots.h"
+
+static void visit_present(NetId *net, NetVisitor *visit, void *context)
+{
+    if (*net != NO_NET) {
+        visit(context, net);
+    }
+}
+
+void visit_register_inputs(Register *reg, NetVisitor *visit, void *context)
+{
+    NetId *inputs[] = {&reg->next, &reg->enable, &reg->reset, &reg->counting, &reg->deadline};
+    for (size_t index = 0; index < COUNT_OF(inputs); index++) {
+        visit_present(inputs[index], visit, context);
+    }
+}
+
+void visit_memory_inputs(NetMemory *memory, NetVisitor *visit, void *context)
+{
+    for (size_t index = 0; index < memory->writes.count; index++) {
+        visit(context, &memory->writes.items[index].enable);
+        visit(context, &memory->writes.items[index].address);
+        visit(context, &memory->writes.items[index].data);
+    }
+}
+
+void visit_observed(Netlist *netlist, NetVisitor *visit, void *context)
+{
+    for (size_t index = 0; index < netlist->outputs.count; index++) {
+        visit(context, &netlist->outputs.items[index].net);
+    }
+    for (size_t index = 0; index < netlist->probes.count; index++) {
+        visit(context, &netlist->probes.items[index].net);
+    }
+    for (size_t index = 0; index < netlist->effects.count; index++) {
+        visit(context, &netlist->effects.items[index].enable);
+        visit_present(&netlist->effects.items[index].message, visit, context);
+    }
+}
+
+void visit_roots(Netlist *netlist, NetVisitor *visit, void *context)
+{
+    visit_observed(netlist, visit, context);
+    for (size_t index = 0; index < netlist->registers.count; index++) {
+        visit_register_inputs(&netlist->registers.items[index], visit, context);
+    }
+    for (size_t index = 0; index < netlist->memories.count; index++) {
+        visit_memory_inputs(&netlist->memories.items[index], visit, context);
+    }
+}
+
+static void *copy_items(Arena *arena, const void *items, size_t size)
+{
+    return size > 0 ? arena_copy(arena, items, size) : NULL;
+}
+
+#define MOVE_VECTOR(arena, vector)                                                                 \
+    do {                                                                                           \
+        (vector).items =                                                                           \
+            copy_items(arena, (vector).items, (vector).count * sizeof(*(vector).items));           \
+        (vector).capacity = (vector).count;                                                        \
+    } while (0)
+
+Netlist netlist_copy_roots(Arena *arena, const Netlist *netlist)
+{
+    Netlist copy = *netlist;
+    copy.nets.items = NULL;
+    copy.nets.count = 0;
+    copy.nets.capacity = 0;
+    MOVE_VECTOR(arena, copy.registers);
+    MOVE_VECTOR(arena, copy.memories);
+    MOVE_VECTOR(arena, copy.effects);
+    MOVE_VECTOR(arena, copy.inputs);
+    MOVE_VECTOR(arena, copy.outputs);
+    MOVE_VECTOR(arena, copy.probes);
+    for (size_t index = 0; index < copy.memories.count; index++) {
+        MOVE_VECTOR(arena, copy.memories.items[index].writes);
+    }
+    return copy;
+}

@@ -1,0 +1,19 @@
+// The places outside the nets where a netlist refers to one.
+#pragma once
+
+#include "compiler/netlist/netlist.h"
+
+typedef void NetVisitor(void *context, NetId *net);
+
+// None of these visits a NO_NET.
+void visit_register_inputs(Register *reg, NetVisitor *visit, void *context);
+void visit_memory_inputs(NetMemory *memory, NetVisitor *visit, void *context);
+
+// Outputs, probes and effects.
+void visit_observed(Netlist *netlist, NetVisitor *visit, void *context);
+
+// All of the above.
+void visit_roots(Netlist *netlist, NetVisitor *visit, void *context);
+
+// A copy whose arrays are in `arena`, with no nets.
+Netlist netlist_copy_roots(Arena *arena, const Netlist *netlist);

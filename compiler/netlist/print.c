@@ -1,0 +1,197 @@
+// Turns a netlist into text: all of it for a developer, or its state for a user.
+#include "compiler/netlist/netlist.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *const OPERATION_WORDS[] = {
+    [NET_CONSTANT] = "constant",
+    [NET_INPUT] = "input",
+    [NET_REGISTER] = "register",
+    [NET_MEMORY_READ] = "read",
+    [NET_NOT] = "not",
+    [NET_AND] = "and",
+    [NET_OR] = "or",
+    [NET_XOR] = "xor",
+    [NET_ADD] = "add",
+    [NET_SUBTRACT] = "subtract",
+    [NET_MULTIPLY] = "multiply",
+    [NET_DIVIDE] = "divide",
+    [NET_REMAINDER] = "remainder",
+    [NET_DIVIDE_SIGNED] = "divide_signed",
+    [NET_REMAINDER_SIGNED] = "remainder_signed",
+    [NET_SHIFT_LEFT] = "shift_left",
+    [NET_SHIFT_RIGHT] = "shift_right",
+    [NET_SHIFT_RIGHT_SIGNED] = "shift_right_signed",
+    [NET_EQUAL] = "equal",
+    [NET_LESS] = "less",
+    [NET_LESS_SIGNED] = "less_signed",
+    [NET_REDUCE_XOR] = "reduce_xor",
+    [NET_SLICE] = "slice",
+    [NET_CONCATENATE] = "concatenate",
+    [NET_SIGN_EXTEND] = "sign_extend",
+    [NET_MUX] = "mux",
+    [NET_CASE] = "case",
+};
+
+// A constant is written out, and an input or a register goes by its name.
+static void print_operand(TextBuffer *buffer, const Netlist *netlist, const char *before, NetId id)
+{
+    if (id == NO_NET) {
+        return;
+    }
+    const Net *net = &netlist->nets.items[id];
+    text_append(buffer, before);
+    if (net->operation == NET_CONSTANT) {
+        text_format(buffer, "%u'", net->width);
+        integer_print(buffer, net->constant, 10);
+    } else if (net->operand_count == 0 && net->name != NULL) {
+        text_append(buffer, net->name);
+    } else {
+        text_format(buffer, "%%%u", id);
+    }
+}
+
+static void print_net(TextBuffer *buffer, const Netlist *netlist, NetId id)
+{
+    const Net *net = &netlist->nets.items[id];
+    text_format(buffer, "%%%u:%u = %s", id, net->width, OPERATION_WORDS[net->operation]);
+    for (uint32_t position = 0; position < net->operand_count; position++) {
+        print_operand(buffer, netlist, " ", net->operands[position]);
+    }
+    if (net->operation == NET_SLICE) {
+        text_format(buffer, " from %u", net->parameter);
+    } else if (net->operation == NET_MEMORY_READ) {
+        text_format(buffer, " in %s", netlist->memories.items[net->parameter].name);
+    }
+    text_format(buffer, "%s%s\n", net->name != NULL ? " -- " : "", net->name ? net->name : "");
+}
+
+static void print_register(TextBuffer *buffer, const Netlist *netlist, const Register *reg)
+{
+    text_format(buffer, "register %s:%u power_on ", reg->name, reg->width);
+    integer_print(buffer, reg->power_on, 10);
+    print_operand(buffer, netlist, " next ", reg->next);
+    print_operand(buffer, netlist, " enable ", reg->enable);
+    print_operand(buffer, netlist, " reset ", reg->reset);
+    print_operand(buffer, netlist, " counting ", reg->counting);
+    print_operand(buffer, netlist, " deadline ", reg->deadline);
+    text_append(buffer, "\n");
+}
+
+static void print_memory(TextBuffer *buffer, const Netlist *netlist, const NetMemory *memory)
+{
+    text_format(buffer, "memory %s:%u size %u\n", memory->name, memory->width, memory->size);
+    for (size_t index = 0; index < memory->writes.count; index++) {
+        print_operand(buffer, netlist, "  write ", memory->writes.items[index].data);
+        print_operand(buffer, netlist, " at ", memory->writes.items[index].address);
+        print_operand(buffer, netlist, " enable ", memory->writes.items[index].enable);
+        text_append(buffer, "\n");
+    }
+}
+
+static void print_ports(TextBuffer *buffer, const Netlist *netlist, const char *word,
+                        const NetPortList *ports)
+{
+    for (size_t index = 0; index < ports->count; index++) {
+        text_format(buffer, "%s %s", word, ports->items[index].name);
+        print_operand(buffer, netlist, " = ", ports->items[index].net);
+        text_append(buffer, "\n");
+    }
+}
+
+void netlist_print(TextBuffer *buffer, const Netlist *netlist)
+{
+    for (NetId id = 0; id < netlist->nets.count; id++) {
+        if (netlist->nets.items[id].operand_count > 0) {
+            print_net(buffer, netlist, id);
+        }
+    }
+    for (size_t index = 0; index < netlist->registers.count; index++) {
+        print_register(buffer, netlist, &netlist->registers.items[index]);
+    }
+    for (size_t index = 0; index < netlist->memories.count; index++) {
+        print_memory(buffer, netlist, &netlist->memories.items[index]);
+    }
+    for (size_t index = 0; index < netlist->effects.count; index++) {
+        const NetEffect *effect = &netlist->effects.items[index];
+        text_format(buffer, "effect %s", effect_name(effect->kind));
+        print_operand(buffer, netlist, " message ", effect->message);
+        print_operand(buffer, netlist, " enable ", effect->enable);
+        text_append(buffer, "\n");
+    }
+    print_ports(buffer, netlist, "output", &netlist->outputs);
+    print_ports(buffer, netlist, "probe", &netlist->probes);
+}
+
+enum {
+    COLUMN_COUNT = 4
+};
+
+typedef struct {
+    const char *cells[COLUMN_COUNT];
+} Row;
+
+typedef VECTOR(Row) RowList;
+
+static void add_row(Arena *arena, RowList *rows, const char *bits, const char *name, Span span,
+                    const char *reason)
+{
+    const char *place =
+        span.file != NULL ? arena_format(arena, "%s:%u", span.file->path, span_line(span)) : "-";
+    VECTOR_PUSH(arena, rows, (Row){{bits, name, place, reason}});
+}
+
+static void print_rows(TextBuffer *buffer, const RowList *rows)
+{
+    int widths[COLUMN_COUNT] = {0};
+    for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
+        for (size_t column = 0; column < COLUMN_COUNT; column++) {
+            int width = (int)strlen(row->cells[column]);
+            widths[column] = width > widths[column] ? width : widths[column];
+        }
+    }
+    for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
+        text_format(buffer, "%*s  %-*s  %-*s  %s\n", widths[0], row->cells[0], widths[1],
+                    row->cells[1], widths[2], row->cells[2], row->cells[3]);
+    }
+}
+
+static void print_count(TextBuffer *buffer, uint64_t count, const char *one, const char *many)
+{
+    text_format(buffer, "%" PRIu64 " %s", count, count == 1 ? one : many);
+}
+
+void netlist_print_state(TextBuffer *buffer, const Netlist *netlist)
+{
+    if (netlist->registers.count + netlist->memories.count == 0) {
+        text_append(buffer, "no registers and no memories\n");
+        return;
+    }
+    Arena *arena = buffer->arena;
+    RowList rows = {0};
+    uint64_t flip_flops = 0;
+    uint64_t memory_bits = 0;
+    VECTOR_PUSH(arena, &rows, (Row){{"bits", "name", "source", "reason"}});
+    for (size_t index = 0; index < netlist->registers.count; index++) {
+        const Register *reg = &netlist->registers.items[index];
+        add_row(arena, &rows, arena_format(arena, "%u", reg->width), reg->name, reg->span,
+                reg->reason);
+        flip_flops += reg->width;
+    }
+    for (size_t index = 0; index < netlist->memories.count; index++) {
+        const NetMemory *memory = &netlist->memories.items[index];
+        add_row(arena, &rows, arena_format(arena, "%u x %u", memory->size, memory->width),
+                memory->name, memory->span, memory->reason);
+        memory_bits += (uint64_t)memory->size * memory->width;
+    }
+    print_rows(buffer, &rows);
+    print_count(buffer, flip_flops, "flip-flop in ", "flip-flops in ");
+    print_count(buffer, netlist->registers.count, "register", "registers");
+    if (netlist->memories.count > 0) {
+        text_append(buffer, "; ");
+        print_count(buffer, memory_bits, "bit in ", "bits in ");
+        print_count(buffer, netlist->memories.count, "memory", "memories");
+    }
+    text_append(buffer, "\n");
+}
