@@ -1,8 +1,34 @@
 #include "cli/command.h"
+#include "sim/design.h"
+
+static const Option CHECK_OPTIONS[] = {
+    {"--state", NULL, "list every register, with its bits, its source line and why it exists"},
+    {"--netlist", NULL, "print the optimized netlist"},
+    {0},
+};
 
 static Status run_check(Invocation *invocation)
 {
-    return invocation_compile(invocation) != NULL ? STATUS_OK : STATUS_FAILED;
+    const Graph *graph = invocation_compile(invocation);
+    if (graph == NULL) {
+        return STATUS_FAILED;
+    }
+    bool lists_state = option_given(invocation, "--state");
+    bool lists_netlist = option_given(invocation, "--netlist");
+    if (!lists_state && !lists_netlist) {
+        return STATUS_OK;
+    }
+    const Netlist *netlist =
+        design_netlist(design_create(invocation->arena, graph, NULL, &(DesignOptions){0}));
+    TextBuffer listing = {.arena = invocation->arena};
+    if (lists_state) {
+        netlist_print_state(&listing, netlist);
+    }
+    if (lists_netlist) {
+        netlist_print(&listing, netlist);
+    }
+    fputs(text_of(&listing), stdout);
+    return STATUS_OK;
 }
 
 const Command check_command = {
@@ -10,8 +36,10 @@ const Command check_command = {
     .summary = "report a design's errors and warnings",
     .description = "Compiles the design and prints its errors and warnings. It writes no file.\n"
                    "\n"
-                   "    boonhw check counter.bn --warnings-as-errors\n",
+                   "    boonhw check counter.bn --warnings-as-errors\n"
+                   "    boonhw check counter.bn --state\n",
     .operands = OPERANDS_ONE_FILE,
     .compiles = true,
+    .options = {CHECK_OPTIONS},
     .run = run_check,
 };
