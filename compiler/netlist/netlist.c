@@ -3,6 +3,39 @@
 #include "compiler/netlist/passes/passes.h"
 #include "compiler/netlist/passes/roots.h"
 
+// Each pass uncovers work for the others, but after a few rounds hardly any.
+enum {
+    MOST_ROUNDS = 5
+};
+
+static uint64_t size_of(const Draft *draft)
+{
+    const Netlist *netlist = &draft->builder.netlist;
+    uint64_t size = 0;
+    for (size_t index = 0; index < netlist->nets.count; index++) {
+        size += netlist->nets.items[index].width + netlist->nets.items[index].operand_count;
+    }
+    return size;
+}
+
+static void optimize(Draft *draft)
+{
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        uint64_t size_before = size_of(draft);
+        simplify_conditions(draft, round % 2 == 0 ? LEFT_GUARDS_RIGHT : RIGHT_GUARDS_LEFT);
+        if (!draft->keeps_all_state) {
+            fold_constant_bits(draft);
+            merge_equal_registers(draft);
+            narrow_to_ranges(draft);
+        }
+        narrow_to_demanded_bits(draft);
+        if (round > 0 && size_of(draft) == size_before) {
+            break;
+        }
+    }
+    extract_register_controls(draft);
+}
+
 static bool is_explicit_state(const Node *node)
 {
     return node->kind == NODE_WHILE || (node->kind >= NODE_HOLD && node->kind <= NODE_BUFFER) ||
@@ -42,9 +75,12 @@ Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state
                        const NetlistOptions *options)
 {
     Draft draft = {.keeps_all_state = options->keeps_all_state};
-    builder_start(&draft.builder, arena);
+    builder_start(&draft.builder, arena, graph->nodes.count + 2 * state->slots.count);
     lower_graph(&draft.builder, graph, state, options);
     remove_dead_logic(&draft);
+    if (!options->skips_optimizer) {
+        optimize(&draft);
+    }
     Netlist *netlist = copy_netlist(arena, &draft.builder.netlist);
     builder_release(&draft.builder);
     netlist->has_clock = needs_clock(netlist);

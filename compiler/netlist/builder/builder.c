@@ -13,9 +13,16 @@ typedef struct SharedNet {
     uint32_t id_plus_one;
 } SharedNet;
 
-void builder_start(Builder *builder, Arena *lasting)
+void builder_start(Builder *builder, Arena *lasting, size_t expected_nets)
 {
-    *builder = (Builder){.lasting = lasting, .storage = arena_create()};
+    Arena *storage = arena_create();
+    *builder = (Builder){.lasting = lasting, .storage = storage, .shared_capacity = FIRST_CAPACITY};
+    while (builder->shared_capacity < 2 * expected_nets) {
+        builder->shared_capacity *= 2;
+    }
+    builder->shared = ARENA_ARRAY(storage, SharedNet, builder->shared_capacity);
+    builder->netlist.nets.items = ARENA_ARRAY(storage, Net, expected_nets);
+    builder->netlist.nets.capacity = expected_nets;
 }
 
 void builder_release(Builder *builder)
@@ -72,9 +79,9 @@ static bool computes_the_same(const Net *one, const Net *other)
 
 static void grow_table(Builder *builder)
 {
-    size_t capacity = builder->shared == NULL ? FIRST_CAPACITY : builder->shared_capacity * 4;
+    size_t capacity = builder->shared_capacity * 4;
     SharedNet *entries = ARENA_ARRAY(builder->storage, SharedNet, capacity);
-    for (size_t old = 0; builder->shared != NULL && old < builder->shared_capacity; old++) {
+    for (size_t old = 0; old < builder->shared_capacity; old++) {
         if (builder->shared[old].id_plus_one == 0) {
             continue;
         }

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef VECTOR(NetId) NetIdList;
 
-void builder_start(Builder *builder, Arena *lasting);
+void builder_start(Builder *builder, Arena *lasting, size_t expected_nets);
 void builder_release(Builder *builder);
 
 // ---- Looking at nets. A pointer is valid until the next net is built.
@@ -65,8 +65,9 @@ bool net_is_ones(const Builder *builder, NetId id);
 uint32_t net_unsigned_width(const Builder *builder, NetId id);
 uint32_t net_signed_width(const Builder *builder, NetId id);
 
-// Where part `position` of a concatenation starts.
+// Where a part of a concatenation starts, and which part has a bit.
 uint32_t concatenation_part_low(const Net *net, uint32_t position);
+uint32_t concatenation_part_holding(const Net *concatenation, uint32_t bit);
 
 // The arms of a NET_CASE, in the order of their keys.
 uint32_t case_arm_count(const Net *net);
@@ -106,6 +107,11 @@ NetId build_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
 NetId build_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm *arms,
                  size_t count);
 
+// These two take NO_NET for a value that does not matter, and give it if none does.
+NetId build_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
+NetId build_partial_case(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms,
+                         size_t count);
+
 NetId build_add(Builder *builder, NetId left, NetId right);
 NetId build_increment(Builder *builder, NetId value);
 NetId build_subtract(Builder *builder, NetId left, NetId right);
@@ -134,6 +140,9 @@ NetId build_resize_signed(Builder *builder, NetId value, uint32_t width);
 
 // `value` from bit `low` up, in a net of `width` bits that is otherwise zero.
 NetId build_placed(Builder *builder, NetId value, uint32_t low, uint32_t width);
+
+// `whole` with `part` put in from bit `low` up.
+NetId build_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low);
 
 // ---- For the folding rules
 

@@ -275,3 +275,30 @@ NetId build_case(Builder *builder, NetId selector, NetId otherwise, const CaseAr
     }
     return build_distinct_arms(builder, &choice);
 }
+
+NetId build_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
+{
+    if (net_constant(builder, condition) != NULL) {
+        return net_is_ones(builder, condition) ? if_one : if_zero;
+    }
+    if (if_one == NO_NET || if_zero == NO_NET) {
+        return if_one == NO_NET ? if_zero : if_one;
+    }
+    return build_mux(builder, condition, if_one, if_zero);
+}
+
+NetId build_partial_case(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms,
+                         size_t count)
+{
+    size_t kept = 0;
+    for (size_t arm = 0; arm < count; arm++) {
+        if (arms[arm].value != NO_NET) {
+            arms[kept++] = arms[arm];
+        }
+    }
+    if (kept == 0) {
+        return otherwise;
+    }
+    otherwise = otherwise != NO_NET ? otherwise : arms[kept - 1].value;
+    return build_case(builder, selector, otherwise, arms, kept);
+}

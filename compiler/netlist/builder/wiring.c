@@ -58,7 +58,7 @@ static NetId slice_constant(Builder *builder, mpz_srcptr value, uint32_t low, ui
     return result;
 }
 
-static uint32_t part_holding(const Net *concatenation, uint32_t bit)
+uint32_t concatenation_part_holding(const Net *concatenation, uint32_t bit)
 {
     uint32_t first = 0;
     uint32_t last = concatenation->operand_count - 1;
@@ -76,8 +76,8 @@ static uint32_t part_holding(const Net *concatenation, uint32_t bit)
 static NetId slice_concatenation(Builder *builder, const Net *net, uint32_t low, uint32_t width,
                                  int depth)
 {
-    uint32_t first = part_holding(net, low + width - 1);
-    uint32_t count = part_holding(net, low) - first + 1;
+    uint32_t first = concatenation_part_holding(net, low + width - 1);
+    uint32_t count = concatenation_part_holding(net, low) - first + 1;
     NetId *parts = ARENA_ARRAY(builder->storage, NetId, count);
     for (uint32_t index = 0; index < count; index++) {
         NetId part = net->operands[first + index];
@@ -242,4 +242,13 @@ NetId build_resize_signed(Builder *builder, NetId value, uint32_t width)
                        .width = width,
                        .operand_count = 1,
                        .operands = net.operation == NET_SIGN_EXTEND ? net.operands : &value});
+}
+
+NetId build_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low)
+{
+    uint32_t top = low + net_width(builder, part);
+    uint32_t above = net_width(builder, whole) - top;
+    NetId high = above > 0 ? build_slice(builder, whole, top, above) : NO_NET;
+    NetId rest = low > 0 ? build_slice(builder, whole, 0, low) : NO_NET;
+    return build_concatenation(builder, (NetId[]){high, part, rest}, 3);
 }

@@ -49,15 +49,6 @@ static NetId build_rotation(Builder *builder, bool turns_left, NetId value, NetI
     return value;
 }
 
-static NetId build_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low)
-{
-    uint32_t top = low + net_width(builder, part);
-    uint32_t above = net_width(builder, whole) - top;
-    NetId high = above > 0 ? build_slice(builder, whole, top, above) : NO_NET;
-    NetId rest = low > 0 ? build_slice(builder, whole, 0, low) : NO_NET;
-    return build_concatenation(builder, (NetId[]){high, part, rest}, 3);
-}
-
 static NetId build_set_bit(Builder *builder, NetId whole, NetId index, NetId bit)
 {
     uint32_t width = net_width(builder, whole);

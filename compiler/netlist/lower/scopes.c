@@ -100,7 +100,8 @@ static NetId by_active_arm(Lowering *lowering, const Node *node, const NetId *by
     for (uint32_t arm = 0; arm < count; arm++) {
         arms[arm] = (CaseArm){arm + 1, by_arm[arm]};
     }
-    return case_leaf(lowering->builder, slot_net(lowering, node, SLOT_ARM), otherwise, arms, count);
+    return build_partial_case(lowering->builder, slot_net(lowering, node, SLOT_ARM), otherwise,
+                              arms, count);
 }
 
 static Value value_by_active_arm(Lowering *lowering, const Node *node, const Value *by_arm)

@@ -43,7 +43,7 @@ static Value get_item(Values *values, const Type *list, Value items, NetId posit
         for (uint32_t index = 0; index < list->count; index++) {
             arms[index] = (CaseArm){index + 1, value_leaf(items, index * leaf_count + leaf)};
         }
-        item[leaf] = case_leaf(values->builder, selector, zero[leaf], arms, list->count);
+        item[leaf] = build_partial_case(values->builder, selector, zero[leaf], arms, list->count);
     }
     return item;
 }
@@ -124,7 +124,7 @@ static Value recode_tag(Values *values, const Type *from, Value value, const Typ
             arms[variant] = (CaseArm){variant, results[variant][leaf]};
         }
         recoded[leaf] =
-            case_leaf(values->builder, value[0], results[last][leaf], arms, from->count);
+            build_partial_case(values->builder, value[0], results[last][leaf], arms, from->count);
     }
     return recoded;
 }

@@ -117,32 +117,6 @@ NetId value_bits(Values *values, const Type *type, Value value)
     return build_concatenation(values->builder, value_cleared(values, type, value), count);
 }
 
-NetId select_leaf(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
-{
-    if (net_constant(builder, condition) != NULL) {
-        return net_is_ones(builder, condition) ? if_one : if_zero;
-    }
-    if (if_one == NO_NET || if_zero == NO_NET) {
-        return if_one == NO_NET ? if_zero : if_one;
-    }
-    return build_mux(builder, condition, if_one, if_zero);
-}
-
-NetId case_leaf(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms, size_t count)
-{
-    size_t kept = 0;
-    for (size_t arm = 0; arm < count; arm++) {
-        if (arms[arm].value != NO_NET) {
-            arms[kept++] = arms[arm];
-        }
-    }
-    if (kept == 0) {
-        return otherwise;
-    }
-    otherwise = otherwise != NO_NET ? otherwise : arms[kept - 1].value;
-    return build_case(builder, selector, otherwise, arms, kept);
-}
-
 Value value_select(Values *values, const Type *type, NetId condition, Value if_one, Value if_zero)
 {
     if (net_constant(values->builder, condition) != NULL) {
@@ -151,8 +125,8 @@ Value value_select(Values *values, const Type *type, NetId condition, Value if_o
     NetId *chosen = value_create(values, type);
     size_t count = layout_of(values, type)->count;
     for (size_t index = 0; index < count; index++) {
-        chosen[index] = select_leaf(values->builder, condition, value_leaf(if_one, index),
-                                    value_leaf(if_zero, index));
+        chosen[index] = build_partial_mux(values->builder, condition, value_leaf(if_one, index),
+                                          value_leaf(if_zero, index));
     }
     value_label(values, type, chosen, NULL, (Span){0});
     return chosen;

@@ -62,7 +62,3 @@ NetId value_uses_leaf(Values *values, const Type *type, Value value, size_t leaf
 
 // The last tag takes every code from its own up, so that the tags cover all codes.
 NetId build_is_tag(Builder *builder, const Type *tags, NetId code, uint32_t variant);
-
-// These two let an operand be NO_NET, and then choose another in its place.
-NetId select_leaf(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
-NetId case_leaf(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms, size_t count);

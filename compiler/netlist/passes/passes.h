@@ -14,3 +14,18 @@ typedef struct {
 // Drops the nets, registers, memories, writes and effects that nothing depends on. The builder can
 // afterwards only be read, or replaced by a rewrite.
 void remove_dead_logic(Draft *draft);
+
+// Of the operands of an AND or an OR, only one may be simplified by assuming the other.
+typedef enum {
+    LEFT_GUARDS_RIGHT,
+    RIGHT_GUARDS_LEFT,
+} GuardOrder;
+
+void simplify_conditions(Draft *draft, GuardOrder order);
+void narrow_to_demanded_bits(Draft *draft);
+void extract_register_controls(Draft *draft);
+
+// These three reason from the power-on state, so they are not for a draft that keeps all state.
+void fold_constant_bits(Draft *draft);
+void merge_equal_registers(Draft *draft);
+void narrow_to_ranges(Draft *draft);
