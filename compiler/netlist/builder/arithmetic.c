@@ -29,112 +29,111 @@ static bool is_plainly_not_negative(const Builder *builder, NetId id)
     return net_is_zero(builder, id) || net_unsigned_width(builder, id) < net_width(builder, id);
 }
 
-NetId build_add(Builder *builder, NetId left, NetId right)
+NetId make_add(Builder *builder, NetId left, NetId right)
 {
     if (net_width(builder, left) == 1) {
-        return build_xor(builder, left, right);
+        return make_xor(builder, left, right);
     }
     put_constant_last(builder, &left, &right);
     if (net_constant(builder, right) != NULL && net_is(builder, left, NET_ADD) &&
         net_constant(builder, net_operand(builder, left, 1)) != NULL) {
-        right = build_binary(builder, NET_ADD, net_operand(builder, left, 1), right);
+        right = make_binary(builder, NET_ADD, net_operand(builder, left, 1), right);
         left = net_operand(builder, left, 0);
     }
-    return net_is_zero(builder, right) ? left : build_binary(builder, NET_ADD, left, right);
+    return net_is_zero(builder, right) ? left : make_binary(builder, NET_ADD, left, right);
 }
 
-NetId build_increment(Builder *builder, NetId value)
+NetId make_increment(Builder *builder, NetId value)
 {
-    return build_add(builder, value, build_number(builder, net_width(builder, value), 1));
+    return make_add(builder, value, make_number(builder, net_width(builder, value), 1));
 }
 
-NetId build_subtract(Builder *builder, NetId left, NetId right)
+NetId make_subtract(Builder *builder, NetId left, NetId right)
 {
     if (net_width(builder, left) == 1 || left == right) {
-        return build_xor(builder, left, right);
+        return make_xor(builder, left, right);
     }
-    return net_is_zero(builder, right) ? left : build_binary(builder, NET_SUBTRACT, left, right);
+    return net_is_zero(builder, right) ? left : make_binary(builder, NET_SUBTRACT, left, right);
 }
 
-static NetId build_fixed_shift(Builder *builder, NetOperation operation, NetId value,
-                               uint32_t amount)
+static NetId make_fixed_shift(Builder *builder, NetOperation operation, NetId value,
+                              uint32_t amount)
 {
     uint32_t width = net_width(builder, value);
     if (operation == NET_SHIFT_RIGHT_SIGNED) {
         amount = MIN(amount, width - 1);
-        return build_resize_signed(builder, build_slice(builder, value, amount, width - amount),
-                                   width);
+        return make_resize_signed(builder, make_slice(builder, value, amount, width - amount),
+                                  width);
     }
     if (amount >= width) {
-        return build_number(builder, width, 0);
+        return make_number(builder, width, 0);
     }
     if (operation == NET_SHIFT_LEFT) {
-        return build_placed(builder, build_slice(builder, value, 0, width - amount), amount, width);
+        return make_placed(builder, make_slice(builder, value, 0, width - amount), amount, width);
     }
-    return build_resize(builder, build_slice(builder, value, amount, width - amount), width);
+    return make_resize(builder, make_slice(builder, value, amount, width - amount), width);
 }
 
-NetId build_multiply(Builder *builder, NetId left, NetId right)
+NetId make_multiply(Builder *builder, NetId left, NetId right)
 {
     put_constant_last(builder, &left, &right);
     if (net_width(builder, left) == 1 || net_is_zero(builder, right)) {
-        return build_and(builder, left, right);
+        return make_and(builder, left, right);
     }
     int64_t exponent = exponent_of(builder, right);
     if (exponent >= 0) {
-        return build_fixed_shift(builder, NET_SHIFT_LEFT, left, (uint32_t)exponent);
+        return make_fixed_shift(builder, NET_SHIFT_LEFT, left, (uint32_t)exponent);
     }
-    return build_binary(builder, NET_MULTIPLY, left, right);
+    return make_binary(builder, NET_MULTIPLY, left, right);
 }
 
-static NetId build_unsigned_division(Builder *builder, NetOperation operation, NetId dividend,
-                                     NetId divisor)
+static NetId make_unsigned_division(Builder *builder, NetOperation operation, NetId dividend,
+                                    NetId divisor)
 {
     uint32_t width = net_width(builder, dividend);
     int64_t exponent = exponent_of(builder, divisor);
     if (exponent >= 0 && operation == NET_DIVIDE) {
-        return build_fixed_shift(builder, NET_SHIFT_RIGHT, dividend, (uint32_t)exponent);
+        return make_fixed_shift(builder, NET_SHIFT_RIGHT, dividend, (uint32_t)exponent);
     }
     if (exponent == 0) {
-        return build_number(builder, width, 0);
+        return make_number(builder, width, 0);
     }
     if (exponent > 0) {
-        return build_resize(builder, build_slice(builder, dividend, 0, (uint32_t)exponent), width);
+        return make_resize(builder, make_slice(builder, dividend, 0, (uint32_t)exponent), width);
     }
     uint32_t needed = common_unsigned_width(builder, dividend, divisor);
-    dividend = build_resize(builder, dividend, needed);
-    divisor = build_resize(builder, divisor, needed);
-    NetId narrow = build_binary(builder, operation, dividend, divisor);
+    dividend = make_resize(builder, dividend, needed);
+    divisor = make_resize(builder, divisor, needed);
+    NetId narrow = make_binary(builder, operation, dividend, divisor);
     if (operation == NET_REMAINDER || needed == width) {
-        return build_resize(builder, narrow, width);
+        return make_resize(builder, narrow, width);
     }
-    NetId by_zero = build_equals_number(builder, divisor, 0);
-    return build_pair(builder, build_resize_signed(builder, by_zero, width - needed), narrow);
+    NetId by_zero = make_equals_number(builder, divisor, 0);
+    return make_pair(builder, make_resize_signed(builder, by_zero, width - needed), narrow);
 }
 
-NetId build_division(Builder *builder, NetOperation operation, NetId dividend, NetId divisor)
+NetId make_division(Builder *builder, NetOperation operation, NetId dividend, NetId divisor)
 {
     bool gives_quotient = operation == NET_DIVIDE || operation == NET_DIVIDE_SIGNED;
     if (net_is_zero(builder, divisor)) {
-        return gives_quotient ? build_ones(builder, net_width(builder, dividend)) : dividend;
+        return gives_quotient ? make_ones(builder, net_width(builder, dividend)) : dividend;
     }
     bool is_signed = operation == NET_DIVIDE_SIGNED || operation == NET_REMAINDER_SIGNED;
     if (is_signed && !(is_plainly_not_negative(builder, dividend) &&
                        is_plainly_not_negative(builder, divisor))) {
-        return build_binary(builder, operation, dividend, divisor);
+        return make_binary(builder, operation, dividend, divisor);
     }
-    return build_unsigned_division(builder, gives_quotient ? NET_DIVIDE : NET_REMAINDER, dividend,
-                                   divisor);
+    return make_unsigned_division(builder, gives_quotient ? NET_DIVIDE : NET_REMAINDER, dividend,
+                                  divisor);
 }
 
-NetId build_shift(Builder *builder, NetOperation operation, NetId value, NetId amount)
+NetId make_shift(Builder *builder, NetOperation operation, NetId value, NetId amount)
 {
     uint32_t width = net_width(builder, value);
     mpz_srcptr fixed = net_constant(builder, amount);
     if (fixed != NULL) {
-        return build_fixed_shift(builder, operation, value,
-                                 mpz_cmp_ui(fixed, width) < 0 ? (uint32_t)mpz_get_ui(fixed)
-                                                              : width);
+        return make_fixed_shift(builder, operation, value,
+                                mpz_cmp_ui(fixed, width) < 0 ? (uint32_t)mpz_get_ui(fixed) : width);
     }
     if (net_is_zero(builder, value)) {
         return value;
@@ -142,8 +141,8 @@ NetId build_shift(Builder *builder, NetOperation operation, NetId value, NetId a
     if (operation == NET_SHIFT_RIGHT_SIGNED && is_plainly_not_negative(builder, value)) {
         operation = NET_SHIFT_RIGHT;
     }
-    amount = build_resize(builder, amount, net_unsigned_width(builder, amount));
-    return build_binary(builder, operation, value, amount);
+    amount = make_resize(builder, amount, net_unsigned_width(builder, amount));
+    return make_binary(builder, operation, value, amount);
 }
 
 static bool chooses_between_constants(const Builder *builder, NetId id)
@@ -153,56 +152,56 @@ static bool chooses_between_constants(const Builder *builder, NetId id)
            net_constant(builder, net_operand(builder, id, 2)) != NULL;
 }
 
-NetId build_equal(Builder *builder, NetId left, NetId right)
+NetId make_equal(Builder *builder, NetId left, NetId right)
 {
     put_constant_last(builder, &left, &right);
     if (left == right || net_constant(builder, left) != NULL) {
-        return build_bit(builder, left == right);
+        return make_bit(builder, left == right);
     }
     if (net_constant(builder, right) != NULL) {
         if (net_unsigned_width(builder, right) > net_unsigned_width(builder, left) ||
             net_signed_width(builder, right) > net_signed_width(builder, left)) {
-            return build_bit(builder, false);
+            return make_bit(builder, false);
         }
         if (chooses_between_constants(builder, left)) {
-            NetId if_one = build_bit(builder, net_operand(builder, left, 1) == right);
-            NetId if_zero = build_bit(builder, net_operand(builder, left, 2) == right);
-            return build_mux(builder, net_operand(builder, left, 0), if_one, if_zero);
+            NetId if_one = make_bit(builder, net_operand(builder, left, 1) == right);
+            NetId if_zero = make_bit(builder, net_operand(builder, left, 2) == right);
+            return make_mux(builder, net_operand(builder, left, 0), if_one, if_zero);
         }
     }
     uint32_t as_unsigned = common_unsigned_width(builder, left, right);
     uint32_t as_signed = common_signed_width(builder, left, right);
     uint32_t width = MIN(as_unsigned, as_signed);
-    left = build_resize(builder, left, width);
-    right = build_resize(builder, right, width);
+    left = make_resize(builder, left, width);
+    right = make_resize(builder, right, width);
     if (width == 1 && net_constant(builder, right) != NULL) {
-        return net_is_ones(builder, right) ? left : build_not(builder, left);
+        return net_is_ones(builder, right) ? left : make_not(builder, left);
     }
-    return build_binary(builder, NET_EQUAL, left, right);
+    return make_binary(builder, NET_EQUAL, left, right);
 }
 
-NetId build_equals_number(Builder *builder, NetId value, uint64_t number)
+NetId make_equals_number(Builder *builder, NetId value, uint64_t number)
 {
     uint32_t width = net_width(builder, value);
     if (bits_for(number) > width) {
-        return build_bit(builder, false);
+        return make_bit(builder, false);
     }
-    return build_equal(builder, value, build_number(builder, width, number));
+    return make_equal(builder, value, make_number(builder, width, number));
 }
 
-static NetId build_fits_in(Builder *builder, NetId value, uint32_t width)
+static NetId make_fits_in(Builder *builder, NetId value, uint32_t width)
 {
     uint32_t whole = net_width(builder, value);
     if (width >= whole) {
-        return build_bit(builder, true);
+        return make_bit(builder, true);
     }
-    return build_equals_number(builder, build_slice(builder, value, width, whole - width), 0);
+    return make_equals_number(builder, make_slice(builder, value, width, whole - width), 0);
 }
 
-NetId build_less(Builder *builder, NetId left, NetId right)
+NetId make_less(Builder *builder, NetId left, NetId right)
 {
     if (left == right || net_is_zero(builder, right)) {
-        return build_bit(builder, false);
+        return make_bit(builder, false);
     }
     mpz_srcptr lower = net_constant(builder, left);
     mpz_srcptr upper = net_constant(builder, right);
@@ -210,40 +209,40 @@ NetId build_less(Builder *builder, NetId left, NetId right)
     uint32_t right_width = net_unsigned_width(builder, right);
     if ((upper != NULL && right_width > left_width) ||
         (lower != NULL && left_width > right_width)) {
-        return build_bit(builder, right_width > left_width);
+        return make_bit(builder, right_width > left_width);
     }
     // Against a power of two, only the bits from there up count.
     if (exponent_of(builder, right) >= 0) {
-        return build_fits_in(builder, left, (uint32_t)exponent_of(builder, right));
+        return make_fits_in(builder, left, (uint32_t)exponent_of(builder, right));
     }
     if (lower != NULL && mpz_popcount(lower) == mpz_scan0(lower, 0)) {
-        return build_not(builder, build_fits_in(builder, right, (uint32_t)mpz_scan0(lower, 0)));
+        return make_not(builder, make_fits_in(builder, right, (uint32_t)mpz_scan0(lower, 0)));
     }
-    left = build_resize(builder, left, MAX(left_width, right_width));
-    right = build_resize(builder, right, MAX(left_width, right_width));
-    return build_binary(builder, NET_LESS, left, right);
+    left = make_resize(builder, left, MAX(left_width, right_width));
+    right = make_resize(builder, right, MAX(left_width, right_width));
+    return make_binary(builder, NET_LESS, left, right);
 }
 
-NetId build_below_number(Builder *builder, NetId value, uint64_t number)
+NetId make_below_number(Builder *builder, NetId value, uint64_t number)
 {
     uint32_t width = net_width(builder, value);
     if (bits_for(number) > width) {
-        return build_bit(builder, true);
+        return make_bit(builder, true);
     }
-    return build_less(builder, value, build_number(builder, width, number));
+    return make_less(builder, value, make_number(builder, width, number));
 }
 
-NetId build_less_signed(Builder *builder, NetId left, NetId right)
+NetId make_less_signed(Builder *builder, NetId left, NetId right)
 {
     if (left == right ||
         (is_plainly_not_negative(builder, left) && is_plainly_not_negative(builder, right))) {
-        return build_less(builder, left, right);
+        return make_less(builder, left, right);
     }
     if (net_is_zero(builder, right)) {
-        return build_top_bit(builder, left);
+        return make_top_bit(builder, left);
     }
     uint32_t width = common_signed_width(builder, left, right);
-    left = build_resize(builder, left, width);
-    right = build_resize(builder, right, width);
-    return build_binary(builder, NET_LESS_SIGNED, left, right);
+    left = make_resize(builder, left, width);
+    right = make_resize(builder, right, width);
+    return make_binary(builder, NET_LESS_SIGNED, left, right);
 }

@@ -136,7 +136,7 @@ uint32_t concatenation_part_low(const Net *net, uint32_t position)
     return net->operands[net->operand_count + position];
 }
 
-NetId build_exactly(Builder *builder, Net net)
+NetId make_exactly(Builder *builder, Net net)
 {
     SharedNet *entry = find_entry(builder, &net);
     if (entry->id_plus_one == 0) {
@@ -150,7 +150,7 @@ NetId build_exactly(Builder *builder, Net net)
     return entry->id_plus_one - 1;
 }
 
-static NetId build_fitting_constant(Builder *builder, uint32_t width, mpz_srcptr value)
+static NetId make_fitting_constant(Builder *builder, uint32_t width, mpz_srcptr value)
 {
     Net net = {.operation = NET_CONSTANT, .width = width, .constant = value};
     const SharedNet *entry = find_entry(builder, &net);
@@ -158,72 +158,72 @@ static NetId build_fitting_constant(Builder *builder, uint32_t width, mpz_srcptr
         return entry->id_plus_one - 1;
     }
     net.constant = integer_keep(builder->lasting, value);
-    return build_exactly(builder, net);
+    return make_exactly(builder, net);
 }
 
-NetId build_constant(Builder *builder, uint32_t width, mpz_srcptr value)
+NetId make_constant(Builder *builder, uint32_t width, mpz_srcptr value)
 {
     if (mpz_sgn(value) >= 0 && mpz_sizeinbase(value, 2) <= width) {
-        return build_fitting_constant(builder, width, value);
+        return make_fitting_constant(builder, width, value);
     }
     mpz_t wrapped;
     mpz_init(wrapped);
     mpz_fdiv_r_2exp(wrapped, value, width);
-    NetId id = build_fitting_constant(builder, width, wrapped);
+    NetId id = make_fitting_constant(builder, width, wrapped);
     mpz_clear(wrapped);
     return id;
 }
 
-NetId build_number(Builder *builder, uint32_t width, uint64_t value)
+NetId make_number(Builder *builder, uint32_t width, uint64_t value)
 {
     mp_limb_t limb = width < 64 ? value & ((UINT64_C(1) << width) - 1) : value;
     mpz_t view;
-    return build_fitting_constant(builder, width, mpz_roinit_n(view, &limb, 1));
+    return make_fitting_constant(builder, width, mpz_roinit_n(view, &limb, 1));
 }
 
-NetId build_ones(Builder *builder, uint32_t width)
+NetId make_ones(Builder *builder, uint32_t width)
 {
     mp_limb_t one = 1;
     mpz_t minus_one;
-    return build_constant(builder, width, mpz_roinit_n(minus_one, &one, -1));
+    return make_constant(builder, width, mpz_roinit_n(minus_one, &one, -1));
 }
 
-NetId build_bit(Builder *builder, bool value)
+NetId make_bit(Builder *builder, bool value)
 {
-    return build_number(builder, 1, value);
+    return make_number(builder, 1, value);
 }
 
-uint32_t build_register(Builder *builder, Register description)
+uint32_t make_register(Builder *builder, Register description)
 {
     uint32_t index = (uint32_t)builder->netlist.registers.count;
-    description.output = build_exactly(builder, (Net){.operation = NET_REGISTER,
-                                                      .width = description.width,
-                                                      .parameter = index,
-                                                      .name = description.name,
-                                                      .type = description.type,
-                                                      .span = description.span});
+    description.output = make_exactly(builder, (Net){.operation = NET_REGISTER,
+                                                     .width = description.width,
+                                                     .parameter = index,
+                                                     .name = description.name,
+                                                     .type = description.type,
+                                                     .span = description.span});
     description.next = description.output;
-    description.enable = build_bit(builder, true);
-    description.reset = build_bit(builder, false);
+    description.enable = make_bit(builder, true);
+    description.reset = make_bit(builder, false);
     description.counting = NO_NET;
     description.deadline = NO_NET;
     VECTOR_PUSH(builder->storage, &builder->netlist.registers, description);
     return index;
 }
 
-NetId build_memory_read(Builder *builder, uint32_t memory, NetId address)
+NetId make_memory_read(Builder *builder, uint32_t memory, NetId address)
 {
     const NetMemory *cells = &builder->netlist.memories.items[memory];
-    address = build_resize(builder, address, net_unsigned_width(builder, address));
+    address = make_resize(builder, address, net_unsigned_width(builder, address));
     mpz_srcptr fixed = net_constant(builder, address);
     if (fixed != NULL && mpz_cmp_ui(fixed, cells->size) >= 0) {
-        return build_number(builder, cells->width, 0);
+        return make_number(builder, cells->width, 0);
     }
-    return build_exactly(builder, (Net){.operation = NET_MEMORY_READ,
-                                        .width = cells->width,
-                                        .parameter = memory,
-                                        .operand_count = 1,
-                                        .operands = &address});
+    return make_exactly(builder, (Net){.operation = NET_MEMORY_READ,
+                                       .width = cells->width,
+                                       .parameter = memory,
+                                       .operand_count = 1,
+                                       .operands = &address});
 }
 
 bool net_is_zero(const Builder *builder, NetId id)
@@ -262,7 +262,7 @@ void put_constant_last(const Builder *builder, NetId *left, NetId *right)
     }
 }
 
-static NetId build_case_like(Builder *builder, const Net *model, const NetId *operands)
+static NetId make_case_like(Builder *builder, const Net *model, const NetId *operands)
 {
     uint32_t count = case_arm_count(model);
     CaseArm *arms = ARENA_ARRAY(builder->storage, CaseArm, count);
@@ -270,56 +270,56 @@ static NetId build_case_like(Builder *builder, const Net *model, const NetId *op
         arms[arm].key = mpz_get_ui(net_constant(builder, operands[2 + 2 * arm]));
         arms[arm].value = operands[3 + 2 * arm];
     }
-    return build_case(builder, operands[0], operands[1], arms, count);
+    return make_case(builder, operands[0], operands[1], arms, count);
 }
 
-NetId build_like(Builder *builder, const Net *model, const NetId *operands)
+NetId make_like(Builder *builder, const Net *model, const NetId *operands)
 {
     switch (model->operation) {
     case NET_MEMORY_READ:
-        return build_memory_read(builder, model->parameter, operands[0]);
+        return make_memory_read(builder, model->parameter, operands[0]);
     case NET_NOT:
-        return build_not(builder, operands[0]);
+        return make_not(builder, operands[0]);
     case NET_AND:
-        return build_and(builder, operands[0], operands[1]);
+        return make_and(builder, operands[0], operands[1]);
     case NET_OR:
-        return build_or(builder, operands[0], operands[1]);
+        return make_or(builder, operands[0], operands[1]);
     case NET_XOR:
-        return build_xor(builder, operands[0], operands[1]);
+        return make_xor(builder, operands[0], operands[1]);
     case NET_ADD:
-        return build_add(builder, operands[0], operands[1]);
+        return make_add(builder, operands[0], operands[1]);
     case NET_SUBTRACT:
-        return build_subtract(builder, operands[0], operands[1]);
+        return make_subtract(builder, operands[0], operands[1]);
     case NET_MULTIPLY:
-        return build_multiply(builder, operands[0], operands[1]);
+        return make_multiply(builder, operands[0], operands[1]);
     case NET_DIVIDE:
     case NET_REMAINDER:
     case NET_DIVIDE_SIGNED:
     case NET_REMAINDER_SIGNED:
-        return build_division(builder, model->operation, operands[0], operands[1]);
+        return make_division(builder, model->operation, operands[0], operands[1]);
     case NET_SHIFT_LEFT:
     case NET_SHIFT_RIGHT:
     case NET_SHIFT_RIGHT_SIGNED:
-        return build_shift(builder, model->operation, operands[0], operands[1]);
+        return make_shift(builder, model->operation, operands[0], operands[1]);
     case NET_EQUAL:
-        return build_equal(builder, operands[0], operands[1]);
+        return make_equal(builder, operands[0], operands[1]);
     case NET_LESS:
-        return build_less(builder, operands[0], operands[1]);
+        return make_less(builder, operands[0], operands[1]);
     case NET_LESS_SIGNED:
-        return build_less_signed(builder, operands[0], operands[1]);
+        return make_less_signed(builder, operands[0], operands[1]);
     case NET_REDUCE_XOR:
-        return build_reduce_xor(builder, operands[0]);
+        return make_reduce_xor(builder, operands[0]);
     case NET_SLICE:
-        return build_slice(builder, operands[0], model->parameter, model->width);
+        return make_slice(builder, operands[0], model->parameter, model->width);
     case NET_CONCATENATE:
-        return build_concatenation(builder, operands, model->operand_count);
+        return make_concatenation(builder, operands, model->operand_count);
     case NET_SIGN_EXTEND:
-        return build_resize_signed(builder, operands[0], model->width);
+        return make_resize_signed(builder, operands[0], model->width);
     case NET_MUX:
-        return build_mux(builder, operands[0], operands[1], operands[2]);
+        return make_mux(builder, operands[0], operands[1], operands[2]);
     case NET_CASE:
-        return build_case_like(builder, model, operands);
+        return make_case_like(builder, model, operands);
     default:
-        return build_exactly(builder, *model);
+        return make_exactly(builder, *model);
     }
 }

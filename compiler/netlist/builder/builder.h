@@ -79,75 +79,75 @@ void net_label(Builder *builder, NetId id, const char *name, const Type *type, S
 // ---- Building
 
 // Exactly this net, with no folding. Operands are copied; a constant must be lasting.
-NetId build_exactly(Builder *builder, Net net);
+NetId make_exactly(Builder *builder, Net net);
 
 // The operation of `model` on other operands.
-NetId build_like(Builder *builder, const Net *model, const NetId *operands);
+NetId make_like(Builder *builder, const Net *model, const NetId *operands);
 
 // Values are wrapped to the width.
-NetId build_constant(Builder *builder, uint32_t width, mpz_srcptr value);
-NetId build_number(Builder *builder, uint32_t width, uint64_t value);
-NetId build_ones(Builder *builder, uint32_t width);
-NetId build_bit(Builder *builder, bool value);
+NetId make_constant(Builder *builder, uint32_t width, mpz_srcptr value);
+NetId make_number(Builder *builder, uint32_t width, uint64_t value);
+NetId make_ones(Builder *builder, uint32_t width);
+NetId make_bit(Builder *builder, bool value);
 
 // Adds the register, always enabled, never reset and keeping its value, and gives its index.
-uint32_t build_register(Builder *builder, Register description);
-NetId build_memory_read(Builder *builder, uint32_t memory, NetId address);
+uint32_t make_register(Builder *builder, Register description);
+NetId make_memory_read(Builder *builder, uint32_t memory, NetId address);
 
-NetId build_not(Builder *builder, NetId value);
-NetId build_and(Builder *builder, NetId left, NetId right);
-NetId build_and_not(Builder *builder, NetId left, NetId right);
-NetId build_or(Builder *builder, NetId left, NetId right);
-NetId build_xor(Builder *builder, NetId left, NetId right);
-NetId build_reduce_xor(Builder *builder, NetId value);
+NetId make_not(Builder *builder, NetId value);
+NetId make_and(Builder *builder, NetId left, NetId right);
+NetId make_and_not(Builder *builder, NetId left, NetId right);
+NetId make_or(Builder *builder, NetId left, NetId right);
+NetId make_xor(Builder *builder, NetId left, NetId right);
+NetId make_reduce_xor(Builder *builder, NetId value);
 
-NetId build_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
+NetId make_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
 
 // Keys are distinct and rising.
-NetId build_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm *arms,
-                 size_t count);
+NetId make_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm *arms,
+                size_t count);
 
 // These two take NO_NET for a value that does not matter, and give it if none does.
-NetId build_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
-NetId build_partial_case(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms,
-                         size_t count);
+NetId make_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero);
+NetId make_partial_case(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms,
+                        size_t count);
 
-NetId build_add(Builder *builder, NetId left, NetId right);
-NetId build_increment(Builder *builder, NetId value);
-NetId build_subtract(Builder *builder, NetId left, NetId right);
-NetId build_multiply(Builder *builder, NetId left, NetId right);
-NetId build_division(Builder *builder, NetOperation operation, NetId dividend, NetId divisor);
-NetId build_shift(Builder *builder, NetOperation operation, NetId value, NetId amount);
+NetId make_add(Builder *builder, NetId left, NetId right);
+NetId make_increment(Builder *builder, NetId value);
+NetId make_subtract(Builder *builder, NetId left, NetId right);
+NetId make_multiply(Builder *builder, NetId left, NetId right);
+NetId make_division(Builder *builder, NetOperation operation, NetId dividend, NetId divisor);
+NetId make_shift(Builder *builder, NetOperation operation, NetId value, NetId amount);
 
-NetId build_equal(Builder *builder, NetId left, NetId right);
-NetId build_less(Builder *builder, NetId left, NetId right);
-NetId build_less_signed(Builder *builder, NetId left, NetId right);
+NetId make_equal(Builder *builder, NetId left, NetId right);
+NetId make_less(Builder *builder, NetId left, NetId right);
+NetId make_less_signed(Builder *builder, NetId left, NetId right);
 
 // These two compare with a number that need not fit the value's width.
-NetId build_equals_number(Builder *builder, NetId value, uint64_t number);
-NetId build_below_number(Builder *builder, NetId value, uint64_t number);
+NetId make_equals_number(Builder *builder, NetId value, uint64_t number);
+NetId make_below_number(Builder *builder, NetId value, uint64_t number);
 
-NetId build_slice(Builder *builder, NetId value, uint32_t low, uint32_t width);
-NetId build_top_bit(Builder *builder, NetId value);
+NetId make_slice(Builder *builder, NetId value, uint32_t low, uint32_t width);
+NetId make_top_bit(Builder *builder, NetId value);
 
 // The first part is highest. Parts that are NO_NET are left out; with none, so is the result.
-NetId build_concatenation(Builder *builder, const NetId *parts, size_t count);
-NetId build_pair(Builder *builder, NetId high, NetId low);
+NetId make_concatenation(Builder *builder, const NetId *parts, size_t count);
+NetId make_pair(Builder *builder, NetId high, NetId low);
 
 // Extends or cuts.
-NetId build_resize(Builder *builder, NetId value, uint32_t width);
-NetId build_resize_signed(Builder *builder, NetId value, uint32_t width);
+NetId make_resize(Builder *builder, NetId value, uint32_t width);
+NetId make_resize_signed(Builder *builder, NetId value, uint32_t width);
 
 // `value` from bit `low` up, in a net of `width` bits that is otherwise zero.
-NetId build_placed(Builder *builder, NetId value, uint32_t low, uint32_t width);
+NetId make_placed(Builder *builder, NetId value, uint32_t low, uint32_t width);
 
 // `whole` with `part` put in from bit `low` up.
-NetId build_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low);
+NetId make_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low);
 
 // ---- For the folding rules
 
 // Two operands: the constant that they give if both are constants, or else exactly that net.
-NetId build_binary(Builder *builder, NetOperation operation, NetId left, NetId right);
+NetId make_binary(Builder *builder, NetOperation operation, NetId left, NetId right);
 
 // Swaps the operands of a commutative operation if that puts a constant on the right.
 void put_constant_last(const Builder *builder, NetId *left, NetId *right);

@@ -46,16 +46,16 @@ static void evaluate(mpz_ptr result, NetOperation operation, mpz_srcptr left, mp
     }
 }
 
-NetId build_binary(Builder *builder, NetOperation operation, NetId left, NetId right)
+NetId make_binary(Builder *builder, NetOperation operation, NetId left, NetId right)
 {
     uint32_t operand_width = net_width(builder, left);
     bool compares = operation == NET_EQUAL || operation == NET_LESS || operation == NET_LESS_SIGNED;
     uint32_t width = compares ? 1 : operand_width;
     if (net_constant(builder, left) == NULL || net_constant(builder, right) == NULL) {
-        return build_exactly(builder, (Net){.operation = operation,
-                                            .width = width,
-                                            .operand_count = 2,
-                                            .operands = (NetId[]){left, right}});
+        return make_exactly(builder, (Net){.operation = operation,
+                                           .width = width,
+                                           .operand_count = 2,
+                                           .operands = (NetId[]){left, right}});
     }
     mpz_t first;
     mpz_t second;
@@ -66,7 +66,7 @@ NetId build_binary(Builder *builder, NetOperation operation, NetId left, NetId r
         integer_to_signed(second, net_constant(builder, right), operand_width);
     }
     evaluate(first, operation, first, second);
-    NetId result = build_constant(builder, width, first);
+    NetId result = make_constant(builder, width, first);
     mpz_clears(first, second, NULL);
     return result;
 }

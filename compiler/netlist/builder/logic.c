@@ -1,23 +1,23 @@
 // Folding rules for bitwise logic and for choices between values.
 #include "compiler/netlist/builder/builder.h"
 
-static NetId build_unary(Builder *builder, NetOperation operation, uint32_t width, NetId value)
+static NetId make_unary(Builder *builder, NetOperation operation, uint32_t width, NetId value)
 {
-    return build_exactly(
+    return make_exactly(
         builder,
         (Net){.operation = operation, .width = width, .operand_count = 1, .operands = &value});
 }
 
-NetId build_not(Builder *builder, NetId value)
+NetId make_not(Builder *builder, NetId value)
 {
     uint32_t width = net_width(builder, value);
     if (net_constant(builder, value) != NULL) {
-        return build_binary(builder, NET_XOR, value, build_ones(builder, width));
+        return make_binary(builder, NET_XOR, value, make_ones(builder, width));
     }
     if (net_is(builder, value, NET_NOT)) {
         return net_operand(builder, value, 0);
     }
-    return build_unary(builder, NET_NOT, width, value);
+    return make_unary(builder, NET_NOT, width, value);
 }
 
 static bool are_opposite(const Builder *builder, NetId one, NetId other)
@@ -41,7 +41,7 @@ static NetId absorb(const Builder *builder, NetOperation operation, NetId simple
     return combines(builder, compound, operation, simple) ? compound : NO_NET;
 }
 
-static NetId build_and_or(Builder *builder, NetOperation operation, NetId left, NetId right)
+static NetId make_and_or(Builder *builder, NetOperation operation, NetId left, NetId right)
 {
     put_constant_last(builder, &left, &right);
     bool is_and = operation == NET_AND;
@@ -53,59 +53,59 @@ static NetId build_and_or(Builder *builder, NetOperation operation, NetId left, 
     }
     if (are_opposite(builder, left, right)) {
         uint32_t width = net_width(builder, left);
-        return is_and ? build_number(builder, width, 0) : build_ones(builder, width);
+        return is_and ? make_number(builder, width, 0) : make_ones(builder, width);
     }
     NetId absorbed = absorb(builder, operation, left, right);
     if (absorbed == NO_NET) {
         absorbed = absorb(builder, operation, right, left);
     }
-    return absorbed != NO_NET ? absorbed : build_binary(builder, operation, left, right);
+    return absorbed != NO_NET ? absorbed : make_binary(builder, operation, left, right);
 }
 
-NetId build_and(Builder *builder, NetId left, NetId right)
+NetId make_and(Builder *builder, NetId left, NetId right)
 {
-    return build_and_or(builder, NET_AND, left, right);
+    return make_and_or(builder, NET_AND, left, right);
 }
 
-NetId build_and_not(Builder *builder, NetId left, NetId right)
+NetId make_and_not(Builder *builder, NetId left, NetId right)
 {
-    return build_and(builder, left, build_not(builder, right));
+    return make_and(builder, left, make_not(builder, right));
 }
 
-NetId build_or(Builder *builder, NetId left, NetId right)
+NetId make_or(Builder *builder, NetId left, NetId right)
 {
-    return build_and_or(builder, NET_OR, left, right);
+    return make_and_or(builder, NET_OR, left, right);
 }
 
-NetId build_xor(Builder *builder, NetId left, NetId right)
+NetId make_xor(Builder *builder, NetId left, NetId right)
 {
     put_constant_last(builder, &left, &right);
     if (net_is_zero(builder, right)) {
         return left;
     }
     if (net_is_ones(builder, right)) {
-        return build_not(builder, left);
+        return make_not(builder, left);
     }
     if (left == right) {
-        return build_number(builder, net_width(builder, left), 0);
+        return make_number(builder, net_width(builder, left), 0);
     }
-    return build_binary(builder, NET_XOR, left, right);
+    return make_binary(builder, NET_XOR, left, right);
 }
 
-NetId build_reduce_xor(Builder *builder, NetId value)
+NetId make_reduce_xor(Builder *builder, NetId value)
 {
     if (net_constant(builder, value) != NULL) {
-        return build_number(builder, 1, mpz_popcount(net_constant(builder, value)));
+        return make_number(builder, 1, mpz_popcount(net_constant(builder, value)));
     }
-    value = build_resize(builder, value, net_unsigned_width(builder, value));
-    return net_width(builder, value) == 1 ? value : build_unary(builder, NET_REDUCE_XOR, 1, value);
+    value = make_resize(builder, value, net_unsigned_width(builder, value));
+    return net_width(builder, value) == 1 ? value : make_unary(builder, NET_REDUCE_XOR, 1, value);
 }
 
 // What an arm of a mux comes to, given that it is only seen while the condition is `truth`.
 static NetId arm_given(Builder *builder, NetId arm, NetId condition, bool truth)
 {
     if (arm == condition || are_opposite(builder, arm, condition)) {
-        return build_bit(builder, (arm == condition) == truth);
+        return make_bit(builder, (arm == condition) == truth);
     }
     if (net_is(builder, arm, NET_MUX) && net_operand(builder, arm, 0) == condition) {
         return net_operand(builder, arm, truth ? 1 : 2);
@@ -113,24 +113,24 @@ static NetId arm_given(Builder *builder, NetId arm, NetId condition, bool truth)
     return arm;
 }
 
-static NetId build_gate_for_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
+static NetId make_gate_for_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
 {
     if (net_constant(builder, if_one) != NULL) {
         return net_is_ones(builder, if_one)
-                   ? build_or(builder, condition, if_zero)
-                   : build_and(builder, build_not(builder, condition), if_zero);
+                   ? make_or(builder, condition, if_zero)
+                   : make_and(builder, make_not(builder, condition), if_zero);
     }
-    return net_is_ones(builder, if_zero) ? build_or(builder, build_not(builder, condition), if_one)
-                                         : build_and(builder, condition, if_one);
+    return net_is_ones(builder, if_zero) ? make_or(builder, make_not(builder, condition), if_one)
+                                         : make_and(builder, condition, if_one);
 }
 
-NetId build_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
+NetId make_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
 {
     if (net_constant(builder, condition) != NULL) {
         return net_is_ones(builder, condition) ? if_one : if_zero;
     }
     if (net_is(builder, condition, NET_NOT)) {
-        return build_mux(builder, net_operand(builder, condition, 0), if_zero, if_one);
+        return make_mux(builder, net_operand(builder, condition, 0), if_zero, if_one);
     }
     if_one = arm_given(builder, if_one, condition, true);
     if_zero = arm_given(builder, if_zero, condition, false);
@@ -140,12 +140,12 @@ NetId build_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
     uint32_t width = net_width(builder, if_one);
     if (width == 1 &&
         (net_constant(builder, if_one) != NULL || net_constant(builder, if_zero) != NULL)) {
-        return build_gate_for_mux(builder, condition, if_one, if_zero);
+        return make_gate_for_mux(builder, condition, if_one, if_zero);
     }
-    return build_exactly(builder, (Net){.operation = NET_MUX,
-                                        .width = width,
-                                        .operand_count = 3,
-                                        .operands = (NetId[]){condition, if_one, if_zero}});
+    return make_exactly(builder, (Net){.operation = NET_MUX,
+                                       .width = width,
+                                       .operand_count = 3,
+                                       .operands = (NetId[]){condition, if_one, if_zero}});
 }
 
 uint32_t case_arm_count(const Net *net)
@@ -201,7 +201,7 @@ static bool is_small_translation(const Builder *builder, NetId id, size_t most_a
     return true;
 }
 
-static NetId build_case_through_translation(Builder *builder, const Case *outer)
+static NetId make_case_through_translation(Builder *builder, const Case *outer)
 {
     Net inner = *net_at(builder, outer->selector);
     uint32_t count = case_arm_count(&inner);
@@ -210,8 +210,8 @@ static NetId build_case_through_translation(Builder *builder, const Case *outer)
         arms[arm] = case_arm(&builder->netlist, &inner, arm);
         arms[arm].value = value_for_key(builder, outer, arms[arm].value);
     }
-    return build_case(builder, inner.operands[0], value_for_key(builder, outer, inner.operands[1]),
-                      arms, count);
+    return make_case(builder, inner.operands[0], value_for_key(builder, outer, inner.operands[1]),
+                     arms, count);
 }
 
 static bool gives_its_selector(const Builder *builder, const Case *choice)
@@ -226,7 +226,7 @@ static bool gives_its_selector(const Builder *builder, const Case *choice)
 }
 
 // Leaves out the arms that give what `otherwise` gives.
-static NetId build_distinct_arms(Builder *builder, const Case *choice)
+static NetId make_distinct_arms(Builder *builder, const Case *choice)
 {
     uint32_t selector_width = net_width(builder, choice->selector);
     NetId *operands = ARENA_ARRAY(builder->storage, NetId, 2 + 2 * choice->count);
@@ -235,7 +235,7 @@ static NetId build_distinct_arms(Builder *builder, const Case *choice)
     operands[count++] = choice->otherwise;
     for (size_t arm = 0; arm < choice->count; arm++) {
         if (choice->arms[arm].value != choice->otherwise) {
-            operands[count++] = build_number(builder, selector_width, choice->arms[arm].key);
+            operands[count++] = make_number(builder, selector_width, choice->arms[arm].key);
             operands[count++] = choice->arms[arm].value;
         }
     }
@@ -243,40 +243,40 @@ static NetId build_distinct_arms(Builder *builder, const Case *choice)
         return choice->otherwise;
     }
     if (count == 4) {
-        return build_mux(builder, build_equal(builder, choice->selector, operands[2]), operands[3],
-                         choice->otherwise);
+        return make_mux(builder, make_equal(builder, choice->selector, operands[2]), operands[3],
+                        choice->otherwise);
     }
-    return build_exactly(builder, (Net){.operation = NET_CASE,
-                                        .width = net_width(builder, choice->otherwise),
-                                        .operand_count = count,
-                                        .operands = operands});
+    return make_exactly(builder, (Net){.operation = NET_CASE,
+                                       .width = net_width(builder, choice->otherwise),
+                                       .operand_count = count,
+                                       .operands = operands});
 }
 
-NetId build_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm *arms,
-                 size_t count)
+NetId make_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm *arms,
+                size_t count)
 {
     Case choice = {selector, otherwise, arms, count};
     if (net_constant(builder, selector) != NULL) {
         return value_for_key(builder, &choice, selector);
     }
     if (is_small_translation(builder, selector, 4 * count + 8)) {
-        return build_case_through_translation(builder, &choice);
+        return make_case_through_translation(builder, &choice);
     }
     uint32_t width = net_unsigned_width(builder, selector);
-    choice.selector = build_resize(builder, selector, width);
+    choice.selector = make_resize(builder, selector, width);
     while (width < 64 && choice.count > 0 && arms[choice.count - 1].key >> width != 0) {
         choice.count--;
     }
     if (width < 64 && choice.count == UINT64_C(1) << width) {
         if (gives_its_selector(builder, &choice)) {
-            return build_resize(builder, choice.selector, net_width(builder, otherwise));
+            return make_resize(builder, choice.selector, net_width(builder, otherwise));
         }
         choice.otherwise = arms[choice.count - 1].value;
     }
-    return build_distinct_arms(builder, &choice);
+    return make_distinct_arms(builder, &choice);
 }
 
-NetId build_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
+NetId make_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId if_zero)
 {
     if (net_constant(builder, condition) != NULL) {
         return net_is_ones(builder, condition) ? if_one : if_zero;
@@ -284,11 +284,11 @@ NetId build_partial_mux(Builder *builder, NetId condition, NetId if_one, NetId i
     if (if_one == NO_NET || if_zero == NO_NET) {
         return if_one == NO_NET ? if_zero : if_one;
     }
-    return build_mux(builder, condition, if_one, if_zero);
+    return make_mux(builder, condition, if_one, if_zero);
 }
 
-NetId build_partial_case(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms,
-                         size_t count)
+NetId make_partial_case(Builder *builder, NetId selector, NetId otherwise, CaseArm *arms,
+                        size_t count)
 {
     size_t kept = 0;
     for (size_t arm = 0; arm < count; arm++) {
@@ -300,5 +300,5 @@ NetId build_partial_case(Builder *builder, NetId selector, NetId otherwise, Case
         return otherwise;
     }
     otherwise = otherwise != NO_NET ? otherwise : arms[kept - 1].value;
-    return build_case(builder, selector, otherwise, arms, kept);
+    return make_case(builder, selector, otherwise, arms, kept);
 }

@@ -53,7 +53,7 @@ static NetId slice_constant(Builder *builder, mpz_srcptr value, uint32_t low, ui
     mpz_t bits;
     mpz_init(bits);
     integer_slice(bits, value, low, width);
-    NetId result = build_constant(builder, width, bits);
+    NetId result = make_constant(builder, width, bits);
     mpz_clear(bits);
     return result;
 }
@@ -86,7 +86,7 @@ static NetId slice_concatenation(Builder *builder, const Net *net, uint32_t low,
         uint32_t to = MIN(low + width, part_low + net_width(builder, part));
         parts[index] = slice_within(builder, part, from - part_low, to - from, depth + 1);
     }
-    return build_concatenation(builder, parts, count);
+    return make_concatenation(builder, parts, count);
 }
 
 static NetId slice_extension(Builder *builder, NetId narrow, uint32_t low, uint32_t width,
@@ -95,7 +95,7 @@ static NetId slice_extension(Builder *builder, NetId narrow, uint32_t low, uint3
     uint32_t narrow_width = net_width(builder, narrow);
     uint32_t from = MIN(low, narrow_width - 1);
     NetId kept = slice_within(builder, narrow, from, MIN(width, narrow_width - from), depth + 1);
-    return build_resize_signed(builder, kept, width);
+    return make_resize_signed(builder, kept, width);
 }
 
 static NetId slice_within(Builder *builder, NetId value, uint32_t low, uint32_t width, int depth)
@@ -119,21 +119,21 @@ static NetId slice_within(Builder *builder, NetId value, uint32_t low, uint32_t 
             break;
         }
     }
-    return build_exactly(builder, (Net){.operation = NET_SLICE,
-                                        .width = width,
-                                        .parameter = low,
-                                        .operand_count = 1,
-                                        .operands = &value});
+    return make_exactly(builder, (Net){.operation = NET_SLICE,
+                                       .width = width,
+                                       .parameter = low,
+                                       .operand_count = 1,
+                                       .operands = &value});
 }
 
-NetId build_slice(Builder *builder, NetId value, uint32_t low, uint32_t width)
+NetId make_slice(Builder *builder, NetId value, uint32_t low, uint32_t width)
 {
     return slice_within(builder, value, low, width, 0);
 }
 
-NetId build_top_bit(Builder *builder, NetId value)
+NetId make_top_bit(Builder *builder, NetId value)
 {
-    return build_slice(builder, value, net_width(builder, value) - 1, 1);
+    return make_slice(builder, value, net_width(builder, value) - 1, 1);
 }
 
 static NetId join_constants(Builder *builder, const Net *high, const Net *low)
@@ -142,7 +142,7 @@ static NetId join_constants(Builder *builder, const Net *high, const Net *low)
     mpz_init(joined);
     mpz_mul_2exp(joined, high->constant, low->width);
     mpz_ior(joined, joined, low->constant);
-    NetId result = build_constant(builder, high->width + low->width, joined);
+    NetId result = make_constant(builder, high->width + low->width, joined);
     mpz_clear(joined);
     return result;
 }
@@ -174,7 +174,7 @@ static void append_part(Builder *builder, NetIdList *parts, NetId part)
     }
 }
 
-NetId build_concatenation(Builder *builder, const NetId *parts, size_t count)
+NetId make_concatenation(Builder *builder, const NetId *parts, size_t count)
 {
     if (count == 1) {
         return parts[0];
@@ -199,56 +199,56 @@ NetId build_concatenation(Builder *builder, const NetId *parts, size_t count)
     if (flat.count <= 1) {
         return flat.count == 1 ? flat.items[0] : NO_NET;
     }
-    return build_exactly(builder, (Net){.operation = NET_CONCATENATE,
-                                        .width = width,
-                                        .operand_count = (uint32_t)flat.count,
-                                        .operands = flat.items});
+    return make_exactly(builder, (Net){.operation = NET_CONCATENATE,
+                                       .width = width,
+                                       .operand_count = (uint32_t)flat.count,
+                                       .operands = flat.items});
 }
 
-NetId build_pair(Builder *builder, NetId high, NetId low)
+NetId make_pair(Builder *builder, NetId high, NetId low)
 {
-    return build_concatenation(builder, (NetId[]){high, low}, 2);
+    return make_concatenation(builder, (NetId[]){high, low}, 2);
 }
 
-NetId build_placed(Builder *builder, NetId value, uint32_t low, uint32_t width)
+NetId make_placed(Builder *builder, NetId value, uint32_t low, uint32_t width)
 {
     uint32_t above = width - low - net_width(builder, value);
     if (above == 0 && low == 0) {
         return value;
     }
-    NetId high_zeros = above > 0 ? build_number(builder, above, 0) : NO_NET;
-    NetId low_zeros = low > 0 ? build_number(builder, low, 0) : NO_NET;
-    return build_concatenation(builder, (NetId[]){high_zeros, value, low_zeros}, 3);
+    NetId high_zeros = above > 0 ? make_number(builder, above, 0) : NO_NET;
+    NetId low_zeros = low > 0 ? make_number(builder, low, 0) : NO_NET;
+    return make_concatenation(builder, (NetId[]){high_zeros, value, low_zeros}, 3);
 }
 
-NetId build_resize(Builder *builder, NetId value, uint32_t width)
+NetId make_resize(Builder *builder, NetId value, uint32_t width)
 {
-    return width < net_width(builder, value) ? build_slice(builder, value, 0, width)
-                                             : build_placed(builder, value, 0, width);
+    return width < net_width(builder, value) ? make_slice(builder, value, 0, width)
+                                             : make_placed(builder, value, 0, width);
 }
 
-NetId build_resize_signed(Builder *builder, NetId value, uint32_t width)
+NetId make_resize_signed(Builder *builder, NetId value, uint32_t width)
 {
     Net net = *net_at(builder, value);
     if (width <= net.width || net_unsigned_width(builder, value) < net.width ||
         net_is_zero(builder, value)) {
-        return build_resize(builder, value, width);
+        return make_resize(builder, value, width);
     }
     if (net.constant != NULL) {
-        return build_pair(builder, build_ones(builder, width - net.width), value);
+        return make_pair(builder, make_ones(builder, width - net.width), value);
     }
-    return build_exactly(
+    return make_exactly(
         builder, (Net){.operation = NET_SIGN_EXTEND,
                        .width = width,
                        .operand_count = 1,
                        .operands = net.operation == NET_SIGN_EXTEND ? net.operands : &value});
 }
 
-NetId build_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low)
+NetId make_set_slice(Builder *builder, NetId whole, NetId part, uint32_t low)
 {
     uint32_t top = low + net_width(builder, part);
     uint32_t above = net_width(builder, whole) - top;
-    NetId high = above > 0 ? build_slice(builder, whole, top, above) : NO_NET;
-    NetId rest = low > 0 ? build_slice(builder, whole, 0, low) : NO_NET;
-    return build_concatenation(builder, (NetId[]){high, part, rest}, 3);
+    NetId high = above > 0 ? make_slice(builder, whole, top, above) : NO_NET;
+    NetId rest = low > 0 ? make_slice(builder, whole, 0, low) : NO_NET;
+    return make_concatenation(builder, (NetId[]){high, part, rest}, 3);
 }

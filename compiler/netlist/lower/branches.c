@@ -60,7 +60,7 @@ static Stream take_snapshot(Lowering *lowering, const Node *node, NetId gives_va
     Stream trigger = read_operand(lowering, node, 0);
     bool is_in_body = node_is_in_body(node);
     NetId is_entered = is_in_body && node->kind == NODE_WHEN ? trigger.has : trigger.fires;
-    NetId fires = build_and(lowering->builder, is_entered, gives_value);
+    NetId fires = make_and(lowering->builder, is_entered, gives_value);
     if (!is_in_body && is_entered != lowering->always && is_level(lowering, trigger) &&
         follows_its_trigger(lowering, node)) {
         return keep_showing(lowering, node, fires, gives_value, value);
@@ -98,7 +98,7 @@ static Stream last_of_arms(Lowering *lowering, const Node *node, uint32_t first)
         NetId wins = node_is_in_body(node) ? arm.has : arm.fires;
         Value value = node_is_in_body(node) ? arm.value : arm.fired;
         last.fired = value_select(lowering->values, node->type, wins, value, last.fired);
-        last.fires = build_or(lowering->builder, last.fires, wins);
+        last.fires = make_or(lowering->builder, last.fires, wins);
     }
     return last;
 }
@@ -137,12 +137,12 @@ Stream lower_filter(Lowering *lowering, const Node *node)
 {
     Stream source = read_operand(lowering, node, 0);
     NetId passes = is_true(lowering, read_operand(lowering, node, 1));
-    NetId fires = build_and(lowering->builder, source.fires, passes);
+    NetId fires = make_and(lowering->builder, source.fires, passes);
     if (!node_is_in_body(node)) {
         return keep(lowering, node, fires, source.fired);
     }
     return (Stream){.fires = fires,
-                    .has = build_and(lowering->builder, source.has, passes),
+                    .has = make_and(lowering->builder, source.has, passes),
                     .value = source.value,
                     .fired = source.fired};
 }

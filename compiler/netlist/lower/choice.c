@@ -186,10 +186,10 @@ static NetId pick(Lowering *lowering, const Choice *choice, const NetId *by_arm,
         if (net_width(builder, test->selector) == 1) {
             const CaseArm *last = &choice->arms[count - 1];
             otherwise =
-                build_partial_mux(builder, test->selector, last->key ? last->value : otherwise,
-                                  choice->arms[0].key ? otherwise : choice->arms[0].value);
+                make_partial_mux(builder, test->selector, last->key ? last->value : otherwise,
+                                 choice->arms[0].key ? otherwise : choice->arms[0].value);
         } else {
-            otherwise = build_partial_case(builder, test->selector, otherwise, choice->arms, count);
+            otherwise = make_partial_case(builder, test->selector, otherwise, choice->arms, count);
         }
         if (otherwise != NO_NET) {
             net_label(builder, otherwise, NULL, type, (Span){0});

@@ -94,7 +94,7 @@ static Stream lower_loop(Lowering *lowering, const Node *node)
     lowering->parts[node->index] = loop;
     bool can_restart = node->region->kind != REGION_ROOT || lowering->graph->reset != NULL;
     NetId is_own = can_restart ? loop->is_primed.value[0] : lowering->always;
-    NetId fires = build_and(builder, is_own, build_top_bit(builder, loop->cell.value[0]));
+    NetId fires = make_and(builder, is_own, make_top_bit(builder, loop->cell.value[0]));
     return keep(lowering, node, fires,
                 value_of_bits(lowering->values, node->type, loop->cell.value[0]));
 }
@@ -106,16 +106,16 @@ static void drive_loop(Lowering *lowering, const Node *node)
     Stream source = read_operand(lowering, node, 0);
     NetId reset = scope_finalized(lowering, node);
     NetId position = loop->position.value[0];
-    NetId next = build_next_in_ring(builder, position, node->ticks);
+    NetId next = make_next_in_ring(builder, position, node->ticks);
     NetId is_active = lowering->regions[node->region->index].active;
-    NetId fires = build_and(builder, is_active, source.fires);
-    NetId turns = build_or(builder, fires, loop->is_busy.value[0]);
-    NetId is_round = build_equal(builder, position, loop->last_firing.value[0]);
-    NetId is_last = build_equals_number(builder, position, node->ticks - 1);
+    NetId fires = make_and(builder, is_active, source.fires);
+    NetId turns = make_or(builder, fires, loop->is_busy.value[0]);
+    NetId is_round = make_equal(builder, position, loop->last_firing.value[0]);
+    NetId is_last = make_equals_number(builder, position, node->ticks - 1);
     store_drive_net(lowering, loop->position, reset, turns, next);
     store_drive_net(lowering, loop->last_firing, lowering->never, fires, position);
-    store_drive_net(lowering, loop->is_busy, reset, build_or(builder, fires, is_round), fires);
-    store_drive_net(lowering, loop->is_primed, reset, build_and(builder, turns, is_last),
+    store_drive_net(lowering, loop->is_busy, reset, make_or(builder, fires, is_round), fires);
+    store_drive_net(lowering, loop->is_primed, reset, make_and(builder, turns, is_last),
                     lowering->always);
 
     uint32_t memory = memory_create_empty(
@@ -124,10 +124,10 @@ static void drive_loop(Lowering *lowering, const Node *node)
                               .reason = "what is on its way through the delay",
                               .width = node->type->width + 1,
                               .size = (uint32_t)node->ticks});
-    NetId data = build_pair(builder, fires, value_bits(lowering->values, node->type, source.fired));
+    NetId data = make_pair(builder, fires, value_bits(lowering->values, node->type, source.fired));
     memory_add_write(lowering, memory, (MemoryWrite){turns, position, data});
     store_drive_net(lowering, loop->cell, lowering->never, turns,
-                    build_memory_read(builder, memory, next));
+                    make_memory_read(builder, memory, next));
 }
 
 Stream lower_delay(Lowering *lowering, const Node *node)

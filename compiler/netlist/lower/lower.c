@@ -57,8 +57,8 @@ static Stream lower_pure(Lowering *lowering, const Node *node)
         operands[position] = operand.value;
         if (node->operands[position]->kind != NODE_CONSTANT) {
             moving_count++;
-            stream.fires = build_or(builder, stream.fires, operand.fires);
-            stream.has = build_and(builder, stream.has, operand.has);
+            stream.fires = make_or(builder, stream.fires, operand.fires);
+            stream.has = make_and(builder, stream.has, operand.has);
             stream.is_steady &= operand.is_steady;
             stream.is_announced |= operand.is_announced;
         }
@@ -67,7 +67,7 @@ static Stream lower_pure(Lowering *lowering, const Node *node)
         return silent_stream(lowering);
     }
     if (moving_count > 1) {
-        stream.fires = build_and(builder, stream.fires, stream.has);
+        stream.fires = make_and(builder, stream.fires, stream.has);
     }
     stream.value = lower_operation(lowering, node, operands);
     stream.fired = stream.value;
@@ -173,8 +173,8 @@ void lower_graph(Builder *builder, const Graph *graph, const StateTable *state,
         .parts = ARENA_ARRAY(arena, void *, graph->nodes.count),
         .visits = ARENA_ARRAY(arena, uint32_t, graph->nodes.count),
     };
-    lowering.never = build_bit(builder, false);
-    lowering.always = build_bit(builder, true);
+    lowering.never = make_bit(builder, false);
+    lowering.always = make_bit(builder, true);
     builder->netlist.graph = graph;
     create_inputs(&lowering);
     create_slots(&lowering, &options->probes);

@@ -171,7 +171,7 @@ void memory_add_write(Lowering *lowering, uint32_t memory, MemoryWrite write);
 bool suits_block_ram(uint64_t cell_count, uint32_t width);
 
 // One more, or 0 after `size - 1`.
-NetId build_next_in_ring(Builder *builder, NetId position, uint64_t size);
+NetId make_next_in_ring(Builder *builder, NetId position, uint64_t size);
 
 // ---- ring.c
 

@@ -12,15 +12,15 @@ bool suits_block_ram(uint64_t cell_count, uint32_t width)
     return cell_count >= FEWEST_BLOCK_CELLS && cell_count * width >= FEWEST_BLOCK_BITS;
 }
 
-NetId build_next_in_ring(Builder *builder, NetId position, uint64_t size)
+NetId make_next_in_ring(Builder *builder, NetId position, uint64_t size)
 {
     uint32_t width = net_width(builder, position);
-    NetId following = build_increment(builder, position);
+    NetId following = make_increment(builder, position);
     if (size == UINT64_C(1) << width) {
         return following;
     }
-    NetId is_last = build_equals_number(builder, position, size - 1);
-    return build_mux(builder, is_last, build_number(builder, width, 0), following);
+    NetId is_last = make_equals_number(builder, position, size - 1);
+    return make_mux(builder, is_last, make_number(builder, width, 0), following);
 }
 
 static uint32_t add_memory(Lowering *lowering, NetMemory memory)
@@ -89,13 +89,13 @@ Stream lower_memory_read(Lowering *lowering, const Node *node)
     if (contents != NULL) {
         NetId cell = first_leaf(lowering, node->operands[0]->type, address.value);
         value = value_of_bits(lowering->values, node->type,
-                              build_memory_read(builder, contents->memory, cell));
+                              make_memory_read(builder, contents->memory, cell));
     }
     NetId was_written = node->memory->writes.count > 0
                             ? written_flag_of(lowering, node->memory).value[0]
                             : lowering->never;
     return (Stream){
-        .fires = build_or(builder, address.fires, build_and(builder, address.has, was_written)),
+        .fires = make_or(builder, address.fires, make_and(builder, address.has, was_written)),
         .has = address.has,
         .value = value,
         .fired = value,
@@ -112,15 +112,15 @@ static NetId lower_write(Lowering *lowering, const Node *node)
     Stream address = read_operand(lowering, node, 1);
     Stream data = read_operand(lowering, node, 2);
     builder->span = node->span;
-    NetId enable = build_and(builder, lowering->regions[node->region->index].active, trigger.fires);
-    enable = build_and(builder, build_and(builder, enable, address.has), data.has);
+    NetId enable = make_and(builder, lowering->regions[node->region->index].active, trigger.fires);
+    enable = make_and(builder, make_and(builder, enable, address.has), data.has);
     NetId cell = first_leaf(lowering, node->operands[1]->type, address.value);
     const SlotNets *contents = contents_of(lowering, node->memory);
     if (contents != NULL) {
         NetId bits = value_bits(lowering->values, node->memory->cell, data.value);
         memory_add_write(lowering, contents->memory, (MemoryWrite){enable, cell, bits});
     }
-    return build_and(builder, enable, build_below_number(builder, cell, node->memory->size));
+    return make_and(builder, enable, make_below_number(builder, cell, node->memory->size));
 }
 
 void drive_memories(Lowering *lowering)
@@ -129,8 +129,8 @@ void drive_memories(Lowering *lowering)
         const Memory *memory = lowering->graph->memories.items[index];
         NetId is_written = lowering->never;
         for (size_t write = 0; write < memory->writes.count; write++) {
-            is_written = build_or(lowering->builder, is_written,
-                                  lower_write(lowering, memory->writes.items[write]));
+            is_written = make_or(lowering->builder, is_written,
+                                 lower_write(lowering, memory->writes.items[write]));
         }
         store_drive_net(lowering, written_flag_of(lowering, memory),
                         lowering->regions[memory->scope->index].finalized, lowering->always,

@@ -6,12 +6,12 @@ void create_inputs(Lowering *lowering)
     Builder *builder = lowering->builder;
     for (uint32_t index = 0; index < lowering->graph->inputs.count; index++) {
         const Port *port = &lowering->graph->inputs.items[index];
-        NetId net = build_exactly(builder, (Net){.operation = NET_INPUT,
-                                                 .width = port->type->width,
-                                                 .parameter = index,
-                                                 .name = port->name,
-                                                 .type = port->type,
-                                                 .span = port->span});
+        NetId net = make_exactly(builder, (Net){.operation = NET_INPUT,
+                                                .width = port->type->width,
+                                                .parameter = index,
+                                                .name = port->name,
+                                                .type = port->type,
+                                                .span = port->span});
         VECTOR_PUSH(builder->storage, &builder->netlist.inputs,
                     (NetPort){port->name, port->type, port->span, net});
     }
@@ -28,7 +28,7 @@ static NetId bits_of(Lowering *lowering, const Node *node, Value value)
 
 static NetId shown_while(Builder *builder, NetId condition, NetId bits)
 {
-    return build_mux(builder, condition, bits, build_number(builder, net_width(builder, bits), 0));
+    return make_mux(builder, condition, bits, make_number(builder, net_width(builder, bits), 0));
 }
 
 static NetId shown_bits(Lowering *lowering, const Node *node)
@@ -47,14 +47,14 @@ static NetId lower_probe(Lowering *lowering, const Probe *probe)
     if (probe->kind == PROBE_SLOT) {
         Store store = lowering->slots[probe->slot->index].store;
         NetId bits = value_bits(lowering->values, store.type, store.value);
-        return build_slice(builder, bits, probe->low, probe->type->width);
+        return make_slice(builder, bits, probe->low, probe->type->width);
     }
     const Node *node = probe->node;
     const Region *region = node->region != NULL ? node->region : lowering->graph->regions.items[0];
     Stream stream = read_stream(lowering, node, region);
     NetId seen = probe->kind == PROBE_HAS ? stream.has : stream.fires;
     if (probe->kind == PROBE_VALUE) {
-        seen = build_slice(builder, shown_bits(lowering, node), probe->low, probe->type->width);
+        seen = make_slice(builder, shown_bits(lowering, node), probe->low, probe->type->width);
     }
     return shown_while(builder, lowering->regions[region->index].active, seen);
 }
@@ -70,20 +70,20 @@ static void lower_effect(Lowering *lowering, const Node *node)
     Builder *builder = lowering->builder;
     Stream trigger = read_operand(lowering, node, 0);
     Stream message = read_operand(lowering, node, 1);
-    NetId runs = build_and(builder, lowering->regions[node->region->index].active,
-                           node_is_in_body(node) ? trigger.has : trigger.fires);
+    NetId runs = make_and(builder, lowering->regions[node->region->index].active,
+                          node_is_in_body(node) ? trigger.has : trigger.fires);
     if (node->effect == EFFECT_FAILED) {
         Value holds = node_is_in_body(node) ? trigger.value : trigger.fired;
-        runs = build_and_not(builder, runs, first_leaf(lowering, &TYPE_OF_BOOL, holds));
+        runs = make_and_not(builder, runs, first_leaf(lowering, &TYPE_OF_BOOL, holds));
     }
     if (node->effect == EFFECT_FINISH) {
         message = silent_stream(lowering);
     }
-    add_effect(lowering, (NetEffect){node->effect, node->span,
-                                     build_and(builder, runs, message.has), node->operands[1]->type,
+    add_effect(lowering, (NetEffect){node->effect, node->span, make_and(builder, runs, message.has),
+                                     node->operands[1]->type,
                                      bits_of(lowering, node->operands[1], message.value)});
     add_effect(lowering, (NetEffect){node->effect, node->span,
-                                     build_and_not(builder, runs, message.has), NULL, NO_NET});
+                                     make_and_not(builder, runs, message.has), NULL, NO_NET});
 }
 
 void lower_observers(Lowering *lowering, const ProbeList *probes)
@@ -94,7 +94,7 @@ void lower_observers(Lowering *lowering, const ProbeList *probes)
         const Port *port = &graph->outputs.items[index];
         builder->span = port->span;
         NetId net = lowering->streams[port->node->index].has == lowering->never
-                        ? build_number(builder, port->type->width, 0)
+                        ? make_number(builder, port->type->width, 0)
                         : shown_bits(lowering, port->node);
         VECTOR_PUSH(builder->storage, &builder->netlist.outputs,
                     (NetPort){port->name, port->type, port->span, net});

@@ -43,7 +43,7 @@ static Cells create_cells(Lowering *lowering, const Node *node, SlotKind kind)
         cells.oldest = cells.ahead.value[0];
     } else {
         cells.oldest =
-            build_memory_read(lowering->builder, cells.memory, slot_net(lowering, node, SLOT_HEAD));
+            make_memory_read(lowering->builder, cells.memory, slot_net(lowering, node, SLOT_HEAD));
     }
     return cells;
 }
@@ -56,13 +56,13 @@ static const Ring *create_ring(Lowering *lowering, const Node *node)
     ring->size = node->kind == NODE_DELAY ? (uint32_t)node->ticks + 1 : node->capacity;
     ring->items = create_cells(lowering, node, SLOT_ITEMS);
     ring->stamps = create_cells(lowering, node, SLOT_STAMPS);
-    ring->has_entries = build_not(builder, build_equals_number(builder, count, 0));
-    ring->is_full = build_not(builder, build_below_number(builder, count, ring->size));
+    ring->has_entries = make_not(builder, make_equals_number(builder, count, 0));
+    ring->is_full = make_not(builder, make_below_number(builder, count, ring->size));
     ring->is_overdue = lowering->never;
     if (ring->stamps.slot != NULL) {
         NetId is_time =
-            build_equal(builder, slot_net(lowering, node, SLOT_NOW), ring->stamps.oldest);
-        ring->is_overdue = build_and(builder, ring->has_entries, is_time);
+            make_equal(builder, slot_net(lowering, node, SLOT_NOW), ring->stamps.oldest);
+        ring->is_overdue = make_and(builder, ring->has_entries, is_time);
     }
     lowering->parts[node->index] = ring;
     return ring;
@@ -96,26 +96,26 @@ Stream lower_buffer_output(Lowering *lowering, const Node *node)
     }
     Stream other = read_operand(lowering, node, 1);
     if (node->kind == NODE_BUFFER_DROPPED) {
-        return keep(lowering, node, build_and(builder, other.fires, ring->is_full), other.fired);
+        return keep(lowering, node, make_and(builder, other.fires, ring->is_full), other.fired);
     }
     NetId is_ready = is_true(lowering, other);
     return keep_oldest(lowering, node, ring,
                        node->kind == NODE_BUFFER_ITEM
-                           ? build_and(builder, ring->has_entries, is_ready)
-                           : build_and_not(builder, ring->is_overdue, is_ready));
+                           ? make_and(builder, ring->has_entries, is_ready)
+                           : make_and_not(builder, ring->is_overdue, is_ready));
 }
 
 static NetId first_free_cell(Builder *builder, const Ring *ring, NetId head, NetId count)
 {
     uint32_t width = net_width(builder, head);
     if (ring->size == UINT64_C(1) << width) {
-        return build_add(builder, head, build_resize(builder, count, width));
+        return make_add(builder, head, make_resize(builder, count, width));
     }
-    NetId wide_head = build_resize(builder, head, width + 1);
-    NetId sum = build_add(builder, wide_head, build_resize(builder, count, width + 1));
-    NetId wrapped = build_subtract(builder, sum, build_number(builder, width + 1, ring->size));
-    NetId fits = build_top_bit(builder, wrapped);
-    return build_resize(builder, build_mux(builder, fits, sum, wrapped), width);
+    NetId wide_head = make_resize(builder, head, width + 1);
+    NetId sum = make_add(builder, wide_head, make_resize(builder, count, width + 1));
+    NetId wrapped = make_subtract(builder, sum, make_number(builder, width + 1, ring->size));
+    NetId fits = make_top_bit(builder, wrapped);
+    return make_resize(builder, make_mux(builder, fits, sum, wrapped), width);
 }
 
 static void drive_cells(Lowering *lowering, const Cells *cells, MemoryWrite write, NetId next_head)
@@ -123,11 +123,11 @@ static void drive_cells(Lowering *lowering, const Cells *cells, MemoryWrite writ
     Builder *builder = lowering->builder;
     memory_add_write(lowering, cells->memory, write);
     if (cells->reads_ahead) {
-        NetId is_head = build_equal(builder, write.address, next_head);
-        NetId stored = build_memory_read(builder, cells->memory, next_head);
-        NetId is_fresh = build_and(builder, write.enable, is_head);
+        NetId is_head = make_equal(builder, write.address, next_head);
+        NetId stored = make_memory_read(builder, cells->memory, next_head);
+        NetId is_fresh = make_and(builder, write.enable, is_head);
         store_drive_net(lowering, cells->ahead, lowering->never, lowering->always,
-                        build_mux(builder, is_fresh, write.data, stored));
+                        make_mux(builder, is_fresh, write.data, stored));
     }
 }
 
@@ -136,21 +136,21 @@ static void drive_count(Lowering *lowering, const Node *node, NetId pushes, NetI
 {
     Builder *builder = lowering->builder;
     NetId count = slot_net(lowering, node, SLOT_COUNT);
-    NetId direction = build_pair(builder, pops, lowering->always);
-    NetId step = build_resize_signed(builder, direction, net_width(builder, count));
-    slot_drive_net(lowering, node, SLOT_COUNT, build_xor(builder, pushes, pops),
-                   build_add(builder, count, step));
+    NetId direction = make_pair(builder, pops, lowering->always);
+    NetId step = make_resize_signed(builder, direction, net_width(builder, count));
+    slot_drive_net(lowering, node, SLOT_COUNT, make_xor(builder, pushes, pops),
+                   make_add(builder, count, step));
 }
 
 static void drive_clock(Lowering *lowering, const Node *node, NetId pushes, NetId pops)
 {
     Builder *builder = lowering->builder;
     const Ring *ring = lowering->parts[node->index];
-    NetId is_alone = build_equals_number(builder, slot_net(lowering, node, SLOT_COUNT), 1);
-    NetId one_stays = build_and_not(builder, ring->has_entries, build_and(builder, pops, is_alone));
-    NetId runs = build_or(builder, pushes, one_stays);
+    NetId is_alone = make_equals_number(builder, slot_net(lowering, node, SLOT_COUNT), 1);
+    NetId one_stays = make_and_not(builder, ring->has_entries, make_and(builder, pops, is_alone));
+    NetId runs = make_or(builder, pushes, one_stays);
     slot_drive_net(lowering, node, SLOT_NOW, runs,
-                   build_increment(builder, slot_net(lowering, node, SLOT_NOW)));
+                   make_increment(builder, slot_net(lowering, node, SLOT_NOW)));
     slot_mark_timer(lowering, node, SLOT_NOW, runs, ring->stamps.oldest);
 }
 
@@ -163,17 +163,17 @@ void drive_ring(Lowering *lowering, const Node *node)
     NetId pops = ring->is_overdue;
     if (node->kind == NODE_BUFFER) {
         NetId is_ready = is_true(lowering, read_operand(lowering, node, 1));
-        pushes = build_and_not(builder, pushes, ring->is_full);
-        pops = build_or(builder, pops, build_and(builder, ring->has_entries, is_ready));
+        pushes = make_and_not(builder, pushes, ring->is_full);
+        pops = make_or(builder, pops, make_and(builder, ring->has_entries, is_ready));
     }
     NetId head = slot_net(lowering, node, SLOT_HEAD);
-    NetId advanced = build_next_in_ring(builder, head, ring->size);
-    NetId next_head = build_mux(builder, pops, advanced, head);
+    NetId advanced = make_next_in_ring(builder, head, ring->size);
+    NetId next_head = make_mux(builder, pops, advanced, head);
     slot_drive_net(lowering, node, SLOT_HEAD, pops, advanced);
     drive_count(lowering, node, pushes, pops);
 
     MemoryWrite write = {
-        .enable = build_and(builder, lowering->regions[node->region->index].active, pushes),
+        .enable = make_and(builder, lowering->regions[node->region->index].active, pushes),
         .address = first_free_cell(builder, ring, head, slot_net(lowering, node, SLOT_COUNT)),
     };
     if (ring->items.slot != NULL) {
@@ -181,8 +181,8 @@ void drive_ring(Lowering *lowering, const Node *node)
         drive_cells(lowering, &ring->items, write, next_head);
     }
     if (ring->stamps.slot != NULL) {
-        NetId wait = build_number(builder, bits_for(node->ticks), node->ticks);
-        write.data = build_add(builder, slot_net(lowering, node, SLOT_NOW), wait);
+        NetId wait = make_number(builder, bits_for(node->ticks), node->ticks);
+        write.data = make_add(builder, slot_net(lowering, node, SLOT_NOW), wait);
         drive_cells(lowering, &ring->stamps, write, next_head);
         drive_clock(lowering, node, pushes, pops);
     }

@@ -15,7 +15,7 @@ void begin_regions(Lowering *lowering)
             // The select register is zero while its own scope is inactive.
             NetId select = slot_net(lowering, region->owner, SLOT_ARM);
             lowering->builder->span = region->span;
-            nets->active = build_equals_number(lowering->builder, select, region->arm + 1);
+            nets->active = make_equals_number(lowering->builder, select, region->arm + 1);
             nets->first = slot_net(lowering, region->owner, SLOT_ENTERED);
         }
     }
@@ -29,25 +29,25 @@ static void finish_arms(Lowering *lowering, const Node *owner)
     Stream selector = read_operand(lowering, owner, 0);
     if (owner->kind == NODE_THEN) {
         lowering->regions[owner->arms[0]->index].active =
-            build_and(builder, parent->active, selector.fires);
+            make_and(builder, parent->active, selector.fires);
         return;
     }
     bool is_while = owner->kind == NODE_WHILE;
     NetId may_pick = is_while || node_is_in_body(owner) ? selector.has : selector.fires;
-    NetId is_open = is_while ? build_and_not(builder, may_pick, parent->finalized)
-                             : build_and(builder, parent->active, may_pick);
+    NetId is_open = is_while ? make_and_not(builder, may_pick, parent->finalized)
+                             : make_and(builder, parent->active, may_pick);
     for (uint32_t arm = 0; arm < node_arm_count(owner); arm++) {
         RegionNets *nets = &lowering->regions[owner->arms[arm]->index];
         const Region *reader = is_while ? owner->region : owner->arms[arm];
         NetId matches =
             is_true(lowering, read_stream(lowering, node_arm_match(owner, arm), reader));
-        NetId is_picked = build_and(builder, is_open, matches);
+        NetId is_picked = make_and(builder, is_open, matches);
         if (is_while) {
-            nets->finalized = build_not(builder, build_and(builder, nets->active, is_picked));
+            nets->finalized = make_not(builder, make_and(builder, nets->active, is_picked));
         } else {
             nets->active = is_picked;
         }
-        is_open = build_and_not(builder, is_open, matches);
+        is_open = make_and_not(builder, is_open, matches);
     }
 }
 
@@ -75,8 +75,8 @@ static Stream read_on_entry(Lowering *lowering, const Node *node, const Region *
     Stream stream = read_stream(lowering, node, scope);
     if (!stream.is_announced) {
         NetId arrives =
-            build_and(lowering->builder, lowering->regions[scope->index].first, stream.has);
-        stream.fires = build_or(lowering->builder, stream.fires, arrives);
+            make_and(lowering->builder, lowering->regions[scope->index].first, stream.has);
+        stream.fires = make_or(lowering->builder, stream.fires, arrives);
         stream.fired = stream.value;
         stream.is_announced = true;
     }
@@ -100,8 +100,8 @@ static NetId by_active_arm(Lowering *lowering, const Node *node, const NetId *by
     for (uint32_t arm = 0; arm < count; arm++) {
         arms[arm] = (CaseArm){arm + 1, by_arm[arm]};
     }
-    return build_partial_case(lowering->builder, slot_net(lowering, node, SLOT_ARM), otherwise,
-                              arms, count);
+    return make_partial_case(lowering->builder, slot_net(lowering, node, SLOT_ARM), otherwise, arms,
+                             count);
 }
 
 static Value value_by_active_arm(Lowering *lowering, const Node *node, const Value *by_arm)
@@ -151,10 +151,10 @@ static void drive_kept_between_arms(Lowering *lowering, const Node *node, const 
         ones[arm] = lowering->always;
     }
     NetId matches = choice_pick(lowering, choice, ones, lowering->never);
-    NetId picks = build_and(builder, read_operand(lowering, node, 0).has, matches);
+    NetId picks = make_and(builder, read_operand(lowering, node, 0).has, matches);
     NetId is_active =
-        build_not(builder, build_equals_number(builder, slot_net(lowering, node, SLOT_ARM), 0));
-    NetId falls_silent = build_and_not(builder, is_active, picks);
+        make_not(builder, make_equals_number(builder, slot_net(lowering, node, SLOT_ARM), 0));
+    NetId falls_silent = make_and_not(builder, is_active, picks);
     slot_reuse(lowering, node, SLOT_VALUE, NULL);
     slot_reuse(lowering, node, SLOT_HAS, NULL);
     slot_drive(lowering, node, SLOT_VALUE, falls_silent, lowering->streams[node->index].fired);
@@ -168,14 +168,14 @@ void drive_while(Lowering *lowering, const Node *node)
     uint32_t width = net_width(builder, select);
     NetId *numbers = ARENA_ARRAY(lowering->arena, NetId, node_arm_count(node));
     for (uint32_t arm = 0; arm < node_arm_count(node); arm++) {
-        numbers[arm] = build_number(builder, width, arm + 1);
+        numbers[arm] = make_number(builder, width, arm + 1);
     }
     const Choice *choice = choice_create(lowering, node);
-    NetId none = build_number(builder, width, 0);
+    NetId none = make_number(builder, width, 0);
     NetId matched = choice_pick(lowering, choice, numbers, none);
-    NetId next = build_mux(builder, read_operand(lowering, node, 0).has, matched, none);
-    NetId picks = build_not(builder, build_equal(builder, next, none));
-    NetId enters = build_and_not(builder, picks, build_equal(builder, next, select));
+    NetId next = make_mux(builder, read_operand(lowering, node, 0).has, matched, none);
+    NetId picks = make_not(builder, make_equal(builder, next, none));
+    NetId enters = make_and_not(builder, picks, make_equal(builder, next, select));
     slot_drive_net(lowering, node, SLOT_ARM, lowering->always, next);
     slot_drive_net(lowering, node, SLOT_ENTERED, lowering->always, enters);
 
@@ -191,7 +191,7 @@ void drive_while(Lowering *lowering, const Node *node)
 static NetId binding_follows(Lowering *lowering, const Node *node)
 {
     NetId matches = is_true(lowering, read_operand(lowering, node, 1));
-    return build_and(lowering->builder, read_operand(lowering, node, 0).has, matches);
+    return make_and(lowering->builder, read_operand(lowering, node, 0).has, matches);
 }
 
 Stream lower_binding(Lowering *lowering, const Node *node)
@@ -204,9 +204,9 @@ Stream lower_binding(Lowering *lowering, const Node *node)
     NetId follows = binding_follows(lowering, node);
     Value value = value_select(lowering->values, node->type, follows, part.value,
                                slot_value(lowering, node, SLOT_VALUE));
-    NetId is_renewed = build_and(builder, part.fires, follows);
+    NetId is_renewed = make_and(builder, part.fires, follows);
     return (Stream){
-        .fires = build_or(builder, lowering->regions[node->region->index].first, is_renewed),
+        .fires = make_or(builder, lowering->regions[node->region->index].first, is_renewed),
         .has = lowering->always,
         .value = value,
         .fired = value,
@@ -221,6 +221,6 @@ void drive_binding(Lowering *lowering, const Node *node)
         return;
     }
     NetId is_watching = lowering->regions[node->region->parent->index].active;
-    NetId takes = build_and(lowering->builder, is_watching, binding_follows(lowering, node));
+    NetId takes = make_and(lowering->builder, is_watching, binding_follows(lowering, node));
     slot_drive(lowering, node, SLOT_VALUE, takes, read_operand(lowering, node, 0).value);
 }

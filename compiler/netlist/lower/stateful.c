@@ -27,7 +27,7 @@ void drive_hold(Lowering *lowering, const Node *node)
 {
     Stream start = read_operand(lowering, node, 0);
     Stream update = read_operand(lowering, node, 1);
-    NetId is_written = build_or(lowering->builder, start.fires, update.fires);
+    NetId is_written = make_or(lowering->builder, start.fires, update.fires);
     if (start.fires == lowering->never && is_level(lowering, update)) {
         // Between its firings the register holds this already, so it needs no enable.
         slot_drive(lowering, node, SLOT_VALUE, lowering->always, update.value);
@@ -49,10 +49,10 @@ Stream lower_pulses(Lowering *lowering, const Node *node)
     return stream;
 }
 
-static NetId build_is_positive(Builder *builder, const Type *type, NetId value)
+static NetId make_is_positive(Builder *builder, const Type *type, NetId value)
 {
-    NetId zero = build_number(builder, type->width, 0);
-    return (type->is_signed ? build_less_signed : build_less)(builder, zero, value);
+    NetId zero = make_number(builder, type->width, 0);
+    return (type->is_signed ? make_less_signed : make_less)(builder, zero, value);
 }
 
 // A comparison for equality is the cheapest, but only `<` shows the optimizer how far a Number can
@@ -62,14 +62,14 @@ static NetId has_more_pulses(Lowering *lowering, const Node *node, NetId count)
     Builder *builder = lowering->builder;
     NetId pulse = slot_net(lowering, node, SLOT_VALUE);
     if (net_constant(builder, count) != NULL && !lowering->keeps_all_state) {
-        NetId last = build_subtract(builder, count, build_number(builder, node->type->width, 1));
-        return build_not(builder, build_equal(builder, pulse, last));
+        NetId last = make_subtract(builder, count, make_number(builder, node->type->width, 1));
+        return make_not(builder, make_equal(builder, pulse, last));
     }
     NetId limit = slot_net(lowering, node, SLOT_LIMIT);
-    NetId following = build_increment(builder, pulse);
+    NetId following = make_increment(builder, pulse);
     return node->type->kind == TYPE_NUMBER
-               ? build_less(builder, following, limit)
-               : build_not(builder, build_equal(builder, following, limit));
+               ? make_less(builder, following, limit)
+               : make_not(builder, make_equal(builder, following, limit));
 }
 
 void drive_pulses(Lowering *lowering, const Node *node)
@@ -78,14 +78,14 @@ void drive_pulses(Lowering *lowering, const Node *node)
     Stream source = read_operand(lowering, node, 0);
     NetId count = first_leaf(lowering, node->type, source.fired);
     NetId running = slot_net(lowering, node, SLOT_RUNNING);
-    NetId starts = build_and(builder, source.fires, build_is_positive(builder, node->type, count));
-    NetId has_more = build_and(builder, running, has_more_pulses(lowering, node, count));
-    NetId goes_on = build_and_not(builder, has_more, source.fires);
-    NetId runs_next = build_or(builder, starts, goes_on);
-    NetId following = build_increment(builder, slot_net(lowering, node, SLOT_VALUE));
-    NetId zero = build_number(builder, node->type->width, 0);
+    NetId starts = make_and(builder, source.fires, make_is_positive(builder, node->type, count));
+    NetId has_more = make_and(builder, running, has_more_pulses(lowering, node, count));
+    NetId goes_on = make_and_not(builder, has_more, source.fires);
+    NetId runs_next = make_or(builder, starts, goes_on);
+    NetId following = make_increment(builder, slot_net(lowering, node, SLOT_VALUE));
+    NetId zero = make_number(builder, node->type->width, 0);
     slot_drive_net(lowering, node, SLOT_VALUE, runs_next,
-                   build_mux(builder, source.fires, zero, following));
+                   make_mux(builder, source.fires, zero, following));
     slot_drive_net(lowering, node, SLOT_LIMIT, starts, count);
     slot_drive_net(lowering, node, SLOT_RUNNING, lowering->always, runs_next);
     slot_drive_net(lowering, node, SLOT_HAS, running, lowering->always);
@@ -99,24 +99,24 @@ static NetId is_below_count(Lowering *lowering, const Node *node)
     NetId count = first_leaf(lowering, type, read_operand(lowering, node, 1).value);
     NetId seen = slot_net(lowering, node, SLOT_SEEN);
     if (net_constant(builder, count) != NULL && !lowering->keeps_all_state) {
-        NetId is_positive = build_is_positive(builder, type, count);
-        return build_and_not(builder, is_positive, build_equal(builder, seen, count));
+        NetId is_positive = make_is_positive(builder, type, count);
+        return make_and_not(builder, is_positive, make_equal(builder, seen, count));
     }
-    return (type->is_signed ? build_less_signed : build_less)(builder, seen, count);
+    return (type->is_signed ? make_less_signed : make_less)(builder, seen, count);
 }
 
 static NetId arrives_with_count(Lowering *lowering, const Node *node)
 {
-    return build_and(lowering->builder, read_operand(lowering, node, 0).fires,
-                     read_operand(lowering, node, 1).has);
+    return make_and(lowering->builder, read_operand(lowering, node, 0).fires,
+                    read_operand(lowering, node, 1).has);
 }
 
 Stream lower_counted(Lowering *lowering, const Node *node)
 {
     Builder *builder = lowering->builder;
     NetId is_below = is_below_count(lowering, node);
-    NetId passes = node->kind == NODE_TAKE_FIRST ? is_below : build_not(builder, is_below);
-    NetId fires = build_and(builder, arrives_with_count(lowering, node), passes);
+    NetId passes = node->kind == NODE_TAKE_FIRST ? is_below : make_not(builder, is_below);
+    NetId fires = make_and(builder, arrives_with_count(lowering, node), passes);
     return keep(lowering, node, fires, read_operand(lowering, node, 0).fired);
 }
 
@@ -124,9 +124,9 @@ void drive_counted(Lowering *lowering, const Node *node)
 {
     Builder *builder = lowering->builder;
     NetId arrives = arrives_with_count(lowering, node);
-    NetId counts = build_and(builder, arrives, is_below_count(lowering, node));
+    NetId counts = make_and(builder, arrives, is_below_count(lowering, node));
     slot_drive_net(lowering, node, SLOT_SEEN, counts,
-                   build_increment(builder, slot_net(lowering, node, SLOT_SEEN)));
+                   make_increment(builder, slot_net(lowering, node, SLOT_SEEN)));
     drive_kept(lowering, node);
 }
 
@@ -136,11 +136,11 @@ Stream lower_distinct(Lowering *lowering, const Node *node)
     Stream source = read_operand(lowering, node, 0);
     NetId is_same = values_equal(lowering->values, node->type, source.fired,
                                  slot_value(lowering, node, SLOT_VALUE));
-    NetId repeats = build_and(builder, slot_net(lowering, node, SLOT_HAS), is_same);
+    NetId repeats = make_and(builder, slot_net(lowering, node, SLOT_HAS), is_same);
     Stream stream =
-        keep(lowering, node, build_and_not(builder, source.fires, repeats), source.fired);
+        keep(lowering, node, make_and_not(builder, source.fires, repeats), source.fired);
     if (is_level(lowering, source)) {
-        stream.fires = build_not(builder, repeats);
+        stream.fires = make_not(builder, repeats);
         stream.has = lowering->always;
         stream.value = source.value;
         stream.fired = source.value;
@@ -164,8 +164,8 @@ Stream lower_rising(Lowering *lowering, const Node *node)
     Builder *builder = lowering->builder;
     Stream source = read_sampled(lowering, node);
     NetId now = first_leaf(lowering, &TYPE_OF_BOOL, source.fired);
-    NetId rises = build_and_not(builder, now, slot_net(lowering, node, SLOT_PREVIOUS));
-    return keep(lowering, node, build_and(builder, source.fires, rises), NULL);
+    NetId rises = make_and_not(builder, now, slot_net(lowering, node, SLOT_PREVIOUS));
+    return keep(lowering, node, make_and(builder, source.fires, rises), NULL);
 }
 
 void drive_rising(Lowering *lowering, const Node *node)
@@ -177,7 +177,7 @@ void drive_rising(Lowering *lowering, const Node *node)
 
 static NetId timer_deadline(Lowering *lowering, const Node *node)
 {
-    return build_number(lowering->builder, bits_for(node->ticks - 1), node->ticks - 1);
+    return make_number(lowering->builder, bits_for(node->ticks - 1), node->ticks - 1);
 }
 
 static NetId timer_is_up(Lowering *lowering, const Node *node)
@@ -185,8 +185,8 @@ static NetId timer_is_up(Lowering *lowering, const Node *node)
     if (node->ticks == 1) {
         return lowering->always;
     }
-    return build_equal(lowering->builder, slot_net(lowering, node, SLOT_ELAPSED),
-                       timer_deadline(lowering, node));
+    return make_equal(lowering->builder, slot_net(lowering, node, SLOT_ELAPSED),
+                      timer_deadline(lowering, node));
 }
 
 // The count goes up while it `runs`, and back to zero when it is up or `restarts`.
@@ -194,11 +194,11 @@ static void drive_elapsed(Lowering *lowering, const Node *node, NetId runs, NetI
 {
     Builder *builder = lowering->builder;
     NetId elapsed = slot_net(lowering, node, SLOT_ELAPSED);
-    NetId clears = build_or(builder, restarts, timer_is_up(lowering, node));
-    NetId zero = build_number(builder, net_width(builder, elapsed), 0);
+    NetId clears = make_or(builder, restarts, timer_is_up(lowering, node));
+    NetId zero = make_number(builder, net_width(builder, elapsed), 0);
     slot_drive_net(lowering, node, SLOT_ELAPSED, runs,
-                   build_mux(builder, clears, zero, build_increment(builder, elapsed)));
-    slot_mark_timer(lowering, node, SLOT_ELAPSED, build_and_not(builder, runs, clears),
+                   make_mux(builder, clears, zero, make_increment(builder, elapsed)));
+    slot_mark_timer(lowering, node, SLOT_ELAPSED, make_and_not(builder, runs, clears),
                     timer_deadline(lowering, node));
 }
 
@@ -208,7 +208,7 @@ Stream lower_waiting(Lowering *lowering, const Node *node)
     NetId may_leave = node->kind == NODE_DEBOUNCE
                           ? timer_is_up(lowering, node)
                           : is_true(lowering, read_operand(lowering, node, 1));
-    NetId fires = build_and(lowering->builder, slot_net(lowering, node, SLOT_RUNNING), may_leave);
+    NetId fires = make_and(lowering->builder, slot_net(lowering, node, SLOT_RUNNING), may_leave);
     return keep(lowering, node, fires, slot_value(lowering, node, SLOT_PENDING));
 }
 
@@ -217,9 +217,9 @@ void drive_waiting(Lowering *lowering, const Node *node)
     Builder *builder = lowering->builder;
     Stream source = read_operand(lowering, node, 0);
     NetId running = slot_net(lowering, node, SLOT_RUNNING);
-    NetId still_waits = build_and_not(builder, running, lowering->streams[node->index].fires);
+    NetId still_waits = make_and_not(builder, running, lowering->streams[node->index].fires);
     slot_drive_net(lowering, node, SLOT_RUNNING, lowering->always,
-                   build_or(builder, source.fires, still_waits));
+                   make_or(builder, source.fires, still_waits));
     slot_drive(lowering, node, SLOT_PENDING, source.fires, source.fired);
     if (node->kind == NODE_DEBOUNCE) {
         drive_elapsed(lowering, node, running, source.fires);
@@ -237,9 +237,9 @@ void drive_timer(Lowering *lowering, const Node *node)
     Builder *builder = lowering->builder;
     NetId runs = node->kind == NODE_INTERVAL
                      ? lowering->always
-                     : build_not(builder, lowering->streams[node->index].has);
+                     : make_not(builder, lowering->streams[node->index].has);
     drive_elapsed(lowering, node, runs, lowering->never);
     slot_drive_net(lowering, node, SLOT_DUE, lowering->always,
-                   build_and(builder, runs, timer_is_up(lowering, node)));
+                   make_and(builder, runs, timer_is_up(lowering, node)));
     drive_kept(lowering, node);
 }

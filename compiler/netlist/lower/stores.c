@@ -39,7 +39,7 @@ Store store_create(Lowering *lowering, Register like)
         part.power_on = leaf_of_constant(lowering, like.power_on, leaf);
         part.slot = leaf->tags == NULL || lowering->keeps_all_state ? like.slot : NULL;
         part.slot_low = leaf->low;
-        build_register(builder, part);
+        make_register(builder, part);
         value[index] = register_of(lowering, store, index)->output;
     }
     return store;
@@ -80,7 +80,7 @@ void store_drive(Lowering *lowering, Store store, NetId reset, NetId enable, Val
         if (leaf != NO_NET && layout->items[index].tags != NULL && !lowering->keeps_all_state &&
             !comes_from_memory(builder, leaf)) {
             NetId is_used = value_uses_leaf(lowering->values, store.type, next, index);
-            takes = build_and(builder, enable, is_used);
+            takes = make_and(builder, enable, is_used);
         }
         Register *target = register_of(lowering, store, index);
         target->next = leaf == NO_NET ? target->output : leaf;
@@ -171,7 +171,7 @@ void slot_reuse(Lowering *lowering, const Node *node, SlotKind kind, mpz_srcptr 
 void slot_mark_timer(Lowering *lowering, const Node *node, SlotKind kind, NetId counting,
                      NetId deadline)
 {
-    counting = build_and_not(lowering->builder, counting, scope_finalized(lowering, node));
+    counting = make_and_not(lowering->builder, counting, scope_finalized(lowering, node));
     Register *timer = register_of(lowering, nets_of(lowering, node, kind)->store, 0);
     timer->counting = counting;
     timer->deadline = deadline;

@@ -52,14 +52,14 @@ NetId first_leaf(Lowering *lowering, const Type *type, Value value)
         return value[0];
     }
     const Layout *layout = layout_of(lowering->values, type);
-    return build_number(lowering->builder, layout->count > 0 ? layout->items[0].width : 1, 0);
+    return make_number(lowering->builder, layout->count > 0 ? layout->items[0].width : 1, 0);
 }
 
 NetId is_true(Lowering *lowering, Stream condition)
 {
     NetId value = first_leaf(lowering, &TYPE_OF_BOOL, condition.value);
     return condition.is_zero_without_value ? value
-                                           : build_and(lowering->builder, condition.has, value);
+                                           : make_and(lowering->builder, condition.has, value);
 }
 
 bool is_level(const Lowering *lowering, Stream stream)
@@ -75,7 +75,7 @@ Stream keep_showing(Lowering *lowering, const Node *node, NetId fires, NetId sho
     Value remembered = slot_value(lowering, node, SLOT_VALUE);
     return (Stream){
         .fires = fires,
-        .has = build_or(lowering->builder, shows, slot_net(lowering, node, SLOT_HAS)),
+        .has = make_or(lowering->builder, shows, slot_net(lowering, node, SLOT_HAS)),
         .value = value_select(lowering->values, node->type, shows, fired, remembered),
         .fired = fired,
         .is_zero_without_value = true,

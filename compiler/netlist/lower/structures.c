@@ -27,9 +27,9 @@ static NetId position_selector(Builder *builder, NetId position)
     if (net_width(builder, position) <= WIDEST_SELECTOR) {
         return position;
     }
-    NetId fits = build_below_number(builder, position, UINT64_C(1) << NUMBER_WIDTH);
-    NetId narrow = build_resize(builder, position, NUMBER_WIDTH);
-    return build_mux(builder, fits, narrow, build_number(builder, NUMBER_WIDTH, 0));
+    NetId fits = make_below_number(builder, position, UINT64_C(1) << NUMBER_WIDTH);
+    NetId narrow = make_resize(builder, position, NUMBER_WIDTH);
+    return make_mux(builder, fits, narrow, make_number(builder, NUMBER_WIDTH, 0));
 }
 
 static Value get_item(Values *values, const Type *list, Value items, NetId position)
@@ -43,7 +43,7 @@ static Value get_item(Values *values, const Type *list, Value items, NetId posit
         for (uint32_t index = 0; index < list->count; index++) {
             arms[index] = (CaseArm){index + 1, value_leaf(items, index * leaf_count + leaf)};
         }
-        item[leaf] = build_partial_case(values->builder, selector, zero[leaf], arms, list->count);
+        item[leaf] = make_partial_case(values->builder, selector, zero[leaf], arms, list->count);
     }
     return item;
 }
@@ -52,7 +52,7 @@ static Value set_item(Values *values, const Type *list, Value items, NetId posit
 {
     Value *changed = ARENA_ARRAY(values->arena, Value, list->count);
     for (uint32_t index = 0; index < list->count; index++) {
-        NetId is_here = build_equals_number(values->builder, position, index + 1);
+        NetId is_here = make_equals_number(values->builder, position, index + 1);
         changed[index] =
             value_select(values, list->item, is_here, item, part_of(values, list, items, index));
     }
@@ -65,11 +65,11 @@ static Value make_tag(Values *values, const Type *type, uint32_t variant, Value 
     const Type *payload_type = type->variants[variant].payload;
     NetId bits = value_bits(values, payload_type, payload);
     NetId *tag = value_create(values, type);
-    tag[0] = build_number(values->builder, type->code_width, variant);
+    tag[0] = make_number(values->builder, type->code_width, variant);
     for (size_t index = 1; index < layout->count; index++) {
         const Leaf *segment = &layout->items[index];
         tag[index] = segment->low < payload_type->width
-                         ? build_slice(values->builder, bits, segment->low, segment->width)
+                         ? make_slice(values->builder, bits, segment->low, segment->width)
                          : NO_NET;
     }
     return tag;
@@ -84,10 +84,10 @@ static Value payload_of(Values *values, const Type *type, Value tag, uint32_t va
     for (size_t index = first; index < layout->count; index++) {
         segments[index] = value_leaf(tag, index);
         if (segments[index] == NO_NET) {
-            segments[index] = build_number(values->builder, layout->items[index].width, 0);
+            segments[index] = make_number(values->builder, layout->items[index].width, 0);
         }
     }
-    NetId bits = build_concatenation(values->builder, segments + first, layout->count - first);
+    NetId bits = make_concatenation(values->builder, segments + first, layout->count - first);
     return value_of_bits(values, payload, bits);
 }
 
@@ -124,7 +124,7 @@ static Value recode_tag(Values *values, const Type *from, Value value, const Typ
             arms[variant] = (CaseArm){variant, results[variant][leaf]};
         }
         recoded[leaf] =
-            build_partial_case(values->builder, value[0], results[last][leaf], arms, from->count);
+            make_partial_case(values->builder, value[0], results[last][leaf], arms, from->count);
     }
     return recoded;
 }
@@ -188,8 +188,8 @@ Value lower_structural(Lowering *lowering, const Node *node, const Value *operan
                         first_leaf(lowering, node->operands[1]->type, operands[1]), operands[2]);
     case OPERATION_IS_TAG:
         return value_of_net(values,
-                            build_is_tag(lowering->builder, type,
-                                         first_leaf(lowering, type, operands[0]), node->parameter));
+                            make_is_tag(lowering->builder, type,
+                                        first_leaf(lowering, type, operands[0]), node->parameter));
     case OPERATION_PAYLOAD:
         return payload_of(values, type, operands[0], node->parameter);
     default:

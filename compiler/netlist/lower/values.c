@@ -21,7 +21,7 @@ Value value_of_bits(Values *values, const Type *type, NetId bits)
     NetId *value = value_create(values, type);
     for (size_t index = 0; index < layout->count; index++) {
         const Leaf *leaf = &layout->items[index];
-        value[index] = build_slice(values->builder, bits, leaf->low, leaf->width);
+        value[index] = make_slice(values->builder, bits, leaf->low, leaf->width);
     }
     return value;
 }
@@ -36,7 +36,7 @@ Value value_of_constant(Values *values, const Type *type, mpz_srcptr constant)
         const Leaf *leaf = &layout->items[index];
         integer_slice(bits, constant, leaf->low, leaf->width);
         bool is_used = !net_is_zero(values->builder, value_uses_leaf(values, type, value, index));
-        value[index] = is_used ? build_constant(values->builder, leaf->width, bits) : NO_NET;
+        value[index] = is_used ? make_constant(values->builder, leaf->width, bits) : NO_NET;
     }
     mpz_clear(bits);
     return value;
@@ -47,13 +47,13 @@ Value value_zero(Values *values, const Type *type)
     return value_of_constant(values, type, integer_of(values->arena, 0));
 }
 
-NetId build_is_tag(Builder *builder, const Type *tags, NetId code, uint32_t variant)
+NetId make_is_tag(Builder *builder, const Type *tags, NetId code, uint32_t variant)
 {
     bool has_spare_codes = tags->count < UINT64_C(1) << tags->code_width;
     if (variant + 1 == tags->count && has_spare_codes) {
-        return build_not(builder, build_below_number(builder, code, variant));
+        return make_not(builder, make_below_number(builder, code, variant));
     }
-    return build_equals_number(builder, code, variant);
+    return make_equals_number(builder, code, variant);
 }
 
 // Asks each arm of a choice between codes, since an arm is usually a constant.
@@ -69,12 +69,12 @@ static NetId code_uses(Values *values, const Leaf *leaf, NetId code, int *budget
         for (uint32_t position = 1; position < net.operand_count; position += step) {
             operands[position] = code_uses(values, leaf, operands[position], budget);
         }
-        return build_like(builder, &net, operands);
+        return make_like(builder, &net, operands);
     }
-    NetId uses = build_bit(builder, false);
+    NetId uses = make_bit(builder, false);
     for (uint32_t variant = 0; variant < leaf->tags->count; variant++) {
         if (leaf->tags->variants[variant].payload->width > leaf->payload_low) {
-            uses = build_or(builder, uses, build_is_tag(builder, leaf->tags, code, variant));
+            uses = make_or(builder, uses, make_is_tag(builder, leaf->tags, code, variant));
         }
     }
     return uses;
@@ -85,7 +85,7 @@ NetId value_uses_leaf(Values *values, const Type *type, Value value, size_t leaf
     const Leaf *segment = &layout_of(values, type)->items[leaf];
     NetId code = segment->tags != NULL ? value_leaf(value, leaf - segment->code_distance) : NO_NET;
     if (code == NO_NET) {
-        return build_bit(values->builder, true);
+        return make_bit(values->builder, true);
     }
     int budget = CODE_TREE_BUDGET;
     return code_uses(values, segment, code, &budget);
@@ -98,11 +98,11 @@ Value value_cleared(Values *values, const Type *type, Value value)
     for (size_t index = 0; index < layout->count; index++) {
         cleared[index] = value_leaf(value, index);
         if (cleared[index] == NO_NET) {
-            cleared[index] = build_number(values->builder, layout->items[index].width, 0);
+            cleared[index] = make_number(values->builder, layout->items[index].width, 0);
         } else if (layout->items[index].tags != NULL) {
-            NetId zero = build_number(values->builder, layout->items[index].width, 0);
+            NetId zero = make_number(values->builder, layout->items[index].width, 0);
             NetId is_used = value_uses_leaf(values, type, value, index);
-            cleared[index] = build_mux(values->builder, is_used, cleared[index], zero);
+            cleared[index] = make_mux(values->builder, is_used, cleared[index], zero);
         }
     }
     return cleared;
@@ -114,7 +114,7 @@ NetId value_bits(Values *values, const Type *type, Value value)
     if (count == 1 && value_leaf(value, 0) != NO_NET) {
         return value[0];
     }
-    return build_concatenation(values->builder, value_cleared(values, type, value), count);
+    return make_concatenation(values->builder, value_cleared(values, type, value), count);
 }
 
 Value value_select(Values *values, const Type *type, NetId condition, Value if_one, Value if_zero)
@@ -125,8 +125,8 @@ Value value_select(Values *values, const Type *type, NetId condition, Value if_o
     NetId *chosen = value_create(values, type);
     size_t count = layout_of(values, type)->count;
     for (size_t index = 0; index < count; index++) {
-        chosen[index] = build_partial_mux(values->builder, condition, value_leaf(if_one, index),
-                                          value_leaf(if_zero, index));
+        chosen[index] = make_partial_mux(values->builder, condition, value_leaf(if_one, index),
+                                         value_leaf(if_zero, index));
     }
     value_label(values, type, chosen, NULL, (Span){0});
     return chosen;
@@ -137,16 +137,16 @@ static NetId leaves_equal(Builder *builder, const Leaf *leaf, NetId left, NetId 
     put_constant_last(builder, &left, &right);
     mpz_srcptr code = net_constant(builder, right);
     if (code != NULL && leaf->type != NULL && leaf->type->kind == TYPE_TAGS) {
-        return build_is_tag(builder, leaf->type, left, (uint32_t)mpz_get_ui(code));
+        return make_is_tag(builder, leaf->type, left, (uint32_t)mpz_get_ui(code));
     }
-    return build_equal(builder, left, right);
+    return make_equal(builder, left, right);
 }
 
 NetId values_equal(Values *values, const Type *type, Value left, Value right)
 {
     Builder *builder = values->builder;
     const Layout *layout = layout_of(values, type);
-    NetId all = build_bit(builder, true);
+    NetId all = make_bit(builder, true);
     for (size_t index = 0; index < layout->count; index++) {
         const Leaf *leaf = &layout->items[index];
         if (value_leaf(left, index) == NO_NET || value_leaf(right, index) == NO_NET) {
@@ -155,13 +155,13 @@ NetId values_equal(Values *values, const Type *type, Value left, Value right)
         // A segment may be some other tag's number, so only a true code is compared as one.
         NetId same = leaf->code_distance == 0
                          ? leaves_equal(builder, leaf, left[index], right[index])
-                         : build_equal(builder, left[index], right[index]);
+                         : make_equal(builder, left[index], right[index]);
         if (leaf->tags != NULL) {
             bool right_is_fixed = net_constant(builder, right[index - leaf->code_distance]) != NULL;
             NetId is_used = value_uses_leaf(values, type, right_is_fixed ? right : left, index);
-            same = build_or(builder, build_not(builder, is_used), same);
+            same = make_or(builder, make_not(builder, is_used), same);
         }
-        all = build_and(builder, all, same);
+        all = make_and(builder, all, same);
     }
     return all;
 }

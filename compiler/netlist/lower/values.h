@@ -61,4 +61,4 @@ void value_label(Values *values, const Type *type, Value value, const char *name
 NetId value_uses_leaf(Values *values, const Type *type, Value value, size_t leaf);
 
 // The last tag takes every code from its own up, so that the tags cover all codes.
-NetId build_is_tag(Builder *builder, const Type *tags, NetId code, uint32_t variant);
+NetId make_is_tag(Builder *builder, const Type *tags, NetId code, uint32_t variant);

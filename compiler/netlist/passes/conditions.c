@@ -226,23 +226,23 @@ static NetId rebuild(const Conditions *conditions, Rewrite *rewrite, NetId id)
     NetId twin = conditions->twins[id];
     NetId *operands = rewrite_operands(rewrite, id);
     if (conditions->fates[id] != FATE_KEPT) {
-        return build_bit(&rewrite->to, conditions->fates[id] == FATE_ONE);
+        return make_bit(&rewrite->to, conditions->fates[id] == FATE_ONE);
     }
     if (twin != NO_NET) {
         bool is_same = function_at(conditions, twin) == function_at(conditions, id);
         return is_same ? rewrite->replacements[twin]
-                       : build_not(&rewrite->to, rewrite->replacements[twin]);
+                       : make_not(&rewrite->to, rewrite->replacements[twin]);
     }
     if (fates == NULL) {
-        return rewrite_copy(rewrite, id);
+        return rewrite_as_is(rewrite, id);
     }
     for (uint32_t position = 0; position < net->operand_count; position++) {
         if (fates[position] == FATE_ZERO || fates[position] == FATE_ONE) {
-            operands[position] = build_bit(&rewrite->to, fates[position] == FATE_ONE);
+            operands[position] = make_bit(&rewrite->to, fates[position] == FATE_ONE);
         }
     }
     fill_unseen(net, fates, operands);
-    return build_like(&rewrite->to, net, operands);
+    return make_like(&rewrite->to, net, operands);
 }
 
 void simplify_conditions(Draft *draft, GuardOrder order)

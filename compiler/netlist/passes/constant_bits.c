@@ -128,15 +128,15 @@ static NetId rebuild(const Analysis *analysis, Rewrite *rewrite, NetId id)
     const Net *net = &analysis->netlist->nets.items[id];
     const KnownBits *known = &analysis->of_net[id];
     if (known_is_constant(known) && net->constant == NULL) {
-        return build_constant(&rewrite->to, net->width, known->ones);
+        return make_constant(&rewrite->to, net->width, known->ones);
     }
     if (net->operation != NET_REGISTER) {
-        return rewrite_copy(rewrite, id);
+        return rewrite_as_is(rewrite, id);
     }
     Window window = changing_bits(analysis, net);
     NetId changing = rewrite_narrow_register(rewrite, net->parameter, window);
-    NetId fixed = build_constant(&rewrite->to, net->width, known->ones);
-    return build_set_slice(&rewrite->to, fixed, changing, window.low);
+    NetId fixed = make_constant(&rewrite->to, net->width, known->ones);
+    return make_set_slice(&rewrite->to, fixed, changing, window.low);
 }
 
 void fold_constant_bits(Draft *draft)

@@ -207,26 +207,26 @@ static NetId rebuild(const Analysis *analysis, Rewrite *rewrite, NetId id)
     const Net *net = &analysis->netlist->nets.items[id];
     Demand demand = analysis->of_net[id];
     if (!can_shrink(analysis, id) || (net->operation == NET_MEMORY_READ && demand.end > 0)) {
-        NetId copy = rewrite_copy(rewrite, id);
+        NetId copy = rewrite_as_is(rewrite, id);
         rewrite_label(rewrite, id, copy);
         return copy;
     }
     if (demand.end == 0) {
-        return build_number(&rewrite->to, net->width, 0);
+        return make_number(&rewrite->to, net->width, 0);
     }
     if (net->operation == NET_REGISTER) {
         NetId narrow = rewrite_narrow_register(rewrite, net->parameter, window_of(demand));
-        return build_placed(&rewrite->to, narrow, demand.low, net->width);
+        return make_placed(&rewrite->to, narrow, demand.low, net->width);
     }
     NetId *operands = rewrite_operands(rewrite, id);
     for (uint32_t position = 0; position < net->operand_count; position++) {
         if (narrows_with_net(net, position)) {
-            operands[position] = build_slice(&rewrite->to, operands[position], 0, demand.end);
+            operands[position] = make_slice(&rewrite->to, operands[position], 0, demand.end);
         }
     }
-    NetId narrow = build_like(&rewrite->to, net, operands);
+    NetId narrow = make_like(&rewrite->to, net, operands);
     rewrite_label(rewrite, id, narrow);
-    return build_resize(&rewrite->to, narrow, net->width);
+    return make_resize(&rewrite->to, narrow, net->width);
 }
 
 static void apply(const Analysis *analysis, Draft *draft)

@@ -160,7 +160,7 @@ void merge_equal_registers(Draft *draft)
             NetId kept = net->operation == NET_REGISTER
                              ? netlist->registers.items[classes.leaders[net->parameter]].output
                              : id;
-            rewrite_replace(&rewrite, id, rewrite_copy(&rewrite, kept));
+            rewrite_replace(&rewrite, id, rewrite_as_is(&rewrite, kept));
         }
         rewrite_connect(&rewrite);
         rewrite_finish(&rewrite);

@@ -233,17 +233,17 @@ static NetId rebuild(const Analysis *analysis, Rewrite *rewrite, NetId id)
     const Net *net = &analysis->netlist->nets.items[id];
     Fit fit = fit_of_net(analysis, id);
     if (is_newly_constant(analysis, id)) {
-        return build_number(&rewrite->to, net->width, (uint64_t)analysis->of_net[id].low);
+        return make_number(&rewrite->to, net->width, (uint64_t)analysis->of_net[id].low);
     }
     NetId narrow = NO_NET;
     if (net->operation == NET_REGISTER) {
         narrow = rewrite_narrow_register(rewrite, net->parameter, (Window){0, fit.width});
     } else {
-        NetId whole = rewrite_copy(rewrite, id);
+        NetId whole = rewrite_as_is(rewrite, id);
         rewrite_label(rewrite, id, whole);
-        narrow = build_slice(&rewrite->to, whole, 0, fit.width);
+        narrow = make_slice(&rewrite->to, whole, 0, fit.width);
     }
-    return (fit.is_signed ? build_resize_signed : build_resize)(&rewrite->to, narrow, net->width);
+    return (fit.is_signed ? make_resize_signed : make_resize)(&rewrite->to, narrow, net->width);
 }
 
 void narrow_to_ranges(Draft *draft)

@@ -34,8 +34,8 @@ static Update split_mux(Extraction *extraction, const Net *net, int depth)
     Update if_one = split(extraction, net->operands[1], depth + 1);
     Update if_zero = split(extraction, net->operands[2], depth + 1);
     to->span = net->span;
-    NetId changes = build_mux(to, condition, if_one.changes, if_zero.changes);
-    return (Update){changes, build_partial_mux(to, condition, if_one.value, if_zero.value)};
+    NetId changes = make_mux(to, condition, if_one.changes, if_zero.changes);
+    return (Update){changes, make_partial_mux(to, condition, if_one.value, if_zero.value)};
 }
 
 static Update split_case(Extraction *extraction, const Net *net, int depth)
@@ -53,9 +53,9 @@ static Update split_case(Extraction *extraction, const Net *net, int depth)
     Update otherwise = split(extraction, net->operands[1], depth + 1);
     NetId selector = rewrite->replacements[net->operands[0]];
     rewrite->to.span = net->span;
-    NetId any_changes = build_case(&rewrite->to, selector, otherwise.changes, changes, count);
+    NetId any_changes = make_case(&rewrite->to, selector, otherwise.changes, changes, count);
     return (Update){any_changes,
-                    build_partial_case(&rewrite->to, selector, otherwise.value, values, count)};
+                    make_partial_case(&rewrite->to, selector, otherwise.value, values, count)};
 }
 
 // A choice that something else reads is left whole, since splitting it would build it twice.
@@ -64,11 +64,11 @@ static Update split(Extraction *extraction, NetId id, int depth)
     Rewrite *rewrite = &extraction->rewrite;
     const Net *net = &rewrite->from->nets.items[id];
     if (id == extraction->output) {
-        return (Update){build_bit(&rewrite->to, false), NO_NET};
+        return (Update){make_bit(&rewrite->to, false), NO_NET};
     }
     bool is_choice = net->operation == NET_MUX || net->operation == NET_CASE;
     if (!is_choice || extraction->use_counts[id] > 1 || depth == DEEPEST_ARM) {
-        return (Update){build_bit(&rewrite->to, true), rewrite->replacements[id]};
+        return (Update){make_bit(&rewrite->to, true), rewrite->replacements[id]};
     }
     Update update = (net->operation == NET_MUX ? split_mux : split_case)(extraction, net, depth);
     if (update.value != NO_NET) {
@@ -100,10 +100,10 @@ static void extract_reset(Builder *builder, Register *reg)
         if (value == NULL || mpz_cmp(value, reg->power_on) != 0 || net_constant(builder, other)) {
             continue;
         }
-        NetId clears = arm == 1 ? next.operands[0] : build_not(builder, next.operands[0]);
+        NetId clears = arm == 1 ? next.operands[0] : make_not(builder, next.operands[0]);
         NetId enable = enable_without(builder, reg->enable, clears);
         if (enable != NO_NET) {
-            reg->reset = build_or(builder, reg->reset, clears);
+            reg->reset = make_or(builder, reg->reset, clears);
             reg->enable = enable;
             reg->next = other;
             return;
@@ -117,7 +117,7 @@ static void extract(Extraction *extraction, const Register *old, Register *reg)
     extraction->output = old->output;
     Update update = split(extraction, old->next, 0);
     to->span = reg->span;
-    reg->enable = build_and(to, reg->enable, update.changes);
+    reg->enable = make_and(to, reg->enable, update.changes);
     reg->next = update.value != NO_NET ? update.value : reg->output;
     if (extraction->use_counts[old->next] == 1) {
         extract_reset(to, reg);
@@ -140,7 +140,7 @@ void extract_register_controls(Draft *draft)
         for (uint32_t position = 0; position < net->operand_count; position++) {
             extraction.use_counts[net->operands[position]]++;
         }
-        rewrite_replace(rewrite, id, rewrite_copy(rewrite, id));
+        rewrite_replace(rewrite, id, rewrite_as_is(rewrite, id));
     }
     rewrite_connect(rewrite);
     for (size_t index = 0; index < netlist->registers.count; index++) {

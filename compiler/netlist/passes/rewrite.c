@@ -38,16 +38,16 @@ NetId *rewrite_operands(Rewrite *rewrite, NetId old)
     return rewrite->operands.items;
 }
 
-NetId rewrite_copy(Rewrite *rewrite, NetId old)
+NetId rewrite_as_is(Rewrite *rewrite, NetId old)
 {
     const Net *net = &rewrite->from->nets.items[old];
-    NetId copy = build_like(&rewrite->to, net, rewrite_operands(rewrite, old));
+    NetId copy = make_like(&rewrite->to, net, rewrite_operands(rewrite, old));
     if (net->operation == NET_REGISTER) {
         rewrite->to.netlist.registers.items[net->parameter].output = copy;
     } else if (net->operation == NET_INPUT) {
         rewrite->to.netlist.inputs.items[net->parameter].net = copy;
     } else if (net->operation == NET_MEMORY_READ) {
-        copy = build_placed(&rewrite->to, copy, rewrite->memory_lows[net->parameter], net->width);
+        copy = make_placed(&rewrite->to, copy, rewrite->memory_lows[net->parameter], net->width);
     }
     return copy;
 }
@@ -89,11 +89,11 @@ NetId rewrite_narrow_register(Rewrite *rewrite, uint32_t index, Window window)
         reg->slot_low += window.low;
     }
     rewrite->to.span = reg->span;
-    reg->output = build_exactly(&rewrite->to, (Net){.operation = NET_REGISTER,
-                                                    .width = reg->width,
-                                                    .parameter = index,
-                                                    .name = reg->name,
-                                                    .type = reg->type});
+    reg->output = make_exactly(&rewrite->to, (Net){.operation = NET_REGISTER,
+                                                   .width = reg->width,
+                                                   .parameter = index,
+                                                   .name = reg->name,
+                                                   .type = reg->type});
     return reg->output;
 }
 
@@ -128,16 +128,16 @@ void rewrite_connect(Rewrite *rewrite)
     for (size_t index = 0; index < to->netlist.registers.count; index++) {
         Register *reg = &to->netlist.registers.items[index];
         to->span = reg->span;
-        reg->next = build_slice(to, reg->next, rewrite->register_lows[index], reg->width);
+        reg->next = make_slice(to, reg->next, rewrite->register_lows[index], reg->width);
     }
     for (size_t index = 0; index < to->netlist.memories.count; index++) {
         NetMemory *memory = &to->netlist.memories.items[index];
         to->span = memory->span;
         for (size_t position = 0; position < memory->writes.count; position++) {
             MemoryWrite *write = &memory->writes.items[position];
-            write->data = build_slice(to, write->data, rewrite->memory_lows[index], memory->width);
+            write->data = make_slice(to, write->data, rewrite->memory_lows[index], memory->width);
             write->address =
-                build_resize(to, write->address, net_unsigned_width(to, write->address));
+                make_resize(to, write->address, net_unsigned_width(to, write->address));
         }
     }
 }

@@ -28,7 +28,7 @@ void rewrite_begin(Rewrite *rewrite, Draft *draft);
 NetId *rewrite_operands(Rewrite *rewrite, NetId old);
 
 // The same operation on the replacements of its operands.
-NetId rewrite_copy(Rewrite *rewrite, NetId old);
+NetId rewrite_as_is(Rewrite *rewrite, NetId old);
 
 // Hands the old net's name, and its type if that still fits, to a net that holds its low bits.
 void rewrite_label(Rewrite *rewrite, NetId old, NetId successor);
