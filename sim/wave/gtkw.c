@@ -1,0 +1,140 @@
+#include "sim/wave/gtkw.h"
+
+#include "compiler/base/table.h"
+#include "sim/wave/timescale.h"
+#include "sim/wave/vcd_header.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+// GTKWave's flags for a row.
+enum {
+    ROW_HEXADECIMAL = 0x22,
+    ROW_DECIMAL = 0x24,
+    ROW_BINARY = 0x28,
+    ROW_SIGNED = 0x420,
+    ROW_GROUP_BEGINS = 0x800200,
+    ROW_GROUP_ENDS = 0x1000200,
+    ROW_CLOSED = 0x400000,
+    ROW_COLLAPSED = 0x1000,
+};
+
+enum {
+    COLOUR_DEFAULT = 0,
+    COLOUR_ORANGE = 2,
+    COLOUR_YELLOW = 3,
+    COLOUR_BLUE = 5,
+    COLOUR_VIOLET = 7,
+};
+
+enum {
+    WINDOW_WIDTH = 1280,
+    WINDOW_HEIGHT = 720,
+    TREE_WIDTH = 200,
+    NAMES_WIDTH = 220,
+    MARGINS = 50,
+    MOST_OPEN_ROWS = 32,
+    MOST_ROWS = 2000,
+    WIDEST_DECIMAL = 16,
+};
+
+typedef struct {
+    const char *title;
+    VECTOR(const WaveSignal *) signals;
+} Group;
+
+typedef VECTOR(Group *) GroupList;
+
+// The ports, the top's own names, and then each call or record of the top.
+static GroupList group_signals(Arena *arena, const WavePlan *plan, const char *top)
+{
+    const char *const first_titles[] = {"inputs", "outputs", top};
+    GroupList groups = {0};
+    Table by_scope = {0};
+    for (size_t index = 0; index < COUNT_OF(first_titles); index++) {
+        VECTOR_PUSH(arena, &groups, ARENA_NEW(arena, Group));
+        groups.items[index]->title = first_titles[index];
+    }
+    for (size_t index = 0; index < plan->signals.count && index < MOST_ROWS; index++) {
+        const WaveSignal *signal = &plan->signals.items[index];
+        size_t length = strcspn(signal->path, ".");
+        Group *group = signal->role == WAVE_INPUT    ? groups.items[0]
+                       : signal->role == WAVE_OUTPUT ? groups.items[1]
+                       : !signal->path[length]       ? groups.items[2]
+                                                     : table_get(&by_scope, signal->path, length);
+        if (!group) {
+            group = ARENA_NEW(arena, Group);
+            group->title = arena_copy(arena, signal->path, length);
+            table_put(arena, &by_scope, signal->path, length, group);
+            VECTOR_PUSH(arena, &groups, group);
+        }
+        VECTOR_PUSH(arena, &group->signals, signal);
+    }
+    return groups;
+}
+
+static void write_row(TextBuffer *text, const char *top, const WaveSignal *signal)
+{
+    static const int colours[] = {[WAVE_INPUT] = COLOUR_BLUE,
+                                  [WAVE_OUTPUT] = COLOUR_YELLOW,
+                                  [WAVE_VALUE] = COLOUR_DEFAULT,
+                                  [WAVE_STROBE] = COLOUR_ORANGE,
+                                  [WAVE_ARM] = COLOUR_VIOLET};
+    const Type *type = signal->type;
+    bool is_vector = type->width > 1 && type->kind != TYPE_TAGS && type->kind != TYPE_TEXT;
+    unsigned flags = !is_vector                      ? ROW_BINARY
+                     : type->is_signed               ? ROW_SIGNED
+                     : type->width <= WIDEST_DECIMAL ? ROW_DECIMAL
+                                                     : ROW_HEXADECIMAL;
+    text_format(text, "@%x\n[color] %d\n%s.%s", flags, colours[signal->role], top, signal->path);
+    if (is_vector) {
+        text_format(text, "[%u:0]", type->width - 1);
+    }
+    text_append(text, "\n");
+}
+
+// A zoom of z shows 2^-z units of time in 200 pixels.
+static void write_view(TextBuffer *text, const Graph *graph, uint64_t first_tick, uint64_t end_tick)
+{
+    Timescale scale = timescale_for(graph->clock_hz);
+    uint64_t start = timescale_edge(&scale, 2 * first_tick);
+    double span = fmax(1, (double)(timescale_edge(&scale, 2 * end_tick) - start));
+    double pixels = WINDOW_WIDTH - TREE_WIDTH - NAMES_WIDTH - MARGINS;
+    text_format(text, "[timestart] %" PRIu64 "\n[size] %d %d\n", start, WINDOW_WIDTH,
+                WINDOW_HEIGHT);
+    text_format(text, "*%f -1\n", -log2(span / pixels * 200));
+    text_format(text, "[sst_width] %d\n[signals_width] %d\n[sst_expanded] 1\n", TREE_WIDTH,
+                NAMES_WIDTH);
+}
+
+const char *gtkw_text(Arena *arena, const Graph *graph, const WavePlan *plan, const char *wave_name,
+                      uint64_t first_tick, uint64_t end_tick)
+{
+    const char *top = wave_top_name(arena, graph);
+    TextBuffer text = {.arena = arena};
+    text_append(&text, "[*] Written by boonhw\n");
+    if (!strpbrk(wave_name, "\"\r\n")) {
+        text_format(&text, "[dumpfile] \"%s\"\n", wave_name);
+    }
+    write_view(&text, graph, first_tick, end_tick);
+    text_format(&text, "[treeopen] %s.\n@%x\n%s.clk\n", top, ROW_BINARY, top);
+    GroupList groups = group_signals(arena, plan, top);
+    size_t open_rows = 0;
+    for (size_t index = 0; index < groups.count; index++) {
+        const Group *group = groups.items[index];
+        if (group->signals.count == 0) {
+            continue;
+        }
+        bool is_open = index < 2 || open_rows + group->signals.count < MOST_OPEN_ROWS;
+        open_rows += 1 + (is_open ? group->signals.count : 0);
+        text_format(&text, "@%x\n-%s\n", ROW_GROUP_BEGINS | (is_open ? 0U : ROW_CLOSED),
+                    group->title);
+        for (size_t position = 0; position < group->signals.count; position++) {
+            write_row(&text, top, group->signals.items[position]);
+        }
+        text_format(&text, "@%x\n-%s\n",
+                    ROW_GROUP_ENDS | (is_open ? 0U : ROW_CLOSED | ROW_COLLAPSED), group->title);
+    }
+    return text_of(&text);
+}
