@@ -32,7 +32,7 @@ typedef struct Lambda Lambda;
 
 struct Call {
     const Builtin *builtin;
-    Thunk *arguments[BUILTIN_PARAMETER_LIMIT]; // by parameter; NULL if left out, `#` or `@`
+    Thunk *arguments[BUILTIN_PARAMETER_LIMIT];  // by parameter; NULL if left out, `#` or `@`
     const char *names[BUILTIN_PARAMETER_LIMIT]; // as the call writes them; empty if it does not
     const struct Signature *signature;
     Lambda *lambda;

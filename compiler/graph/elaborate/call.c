@@ -112,7 +112,9 @@ static Thunk *expand_function(Elaborator *elaborator, const Closure *closure,
                                    parameter->annotation, context);
         members_put(elaborator->scratch, &names->bindings, parameter->name.text, argument);
     }
-    return thunk_for(elaborator, function->body, context);
+    Thunk *body = thunk_for(elaborator, function->body, context);
+    body->shares_type = true;
+    return body;
 }
 
 static void report_no_function(Elaborator *elaborator, const char *name)

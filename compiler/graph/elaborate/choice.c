@@ -116,6 +116,7 @@ static void build_arm(Elaborator *elaborator, Choice *choice, ArmDraft *arm)
         bind_pattern(elaborator, context, arm);
     }
     arm->result = thunk_for(elaborator, arm->source->result, context);
+    arm->result->shares_type = true;
     VECTOR_PUSH(elaborator->scratch, &choice->arms, arm);
 }
 

@@ -67,7 +67,8 @@ struct Thunk {
     bool is_optional : 1; // a relation between types, which may stay open
     bool owns_path : 1;   // its value is what the last name of its path means
     bool has_effect : 1;
-    bool must_guess : 1; // see stalls.h
+    bool shares_type : 1; // with its parent: an arm, a body, an operand of `+`
+    bool must_guess : 1;  // see stalls.h
 };
 
 // An entry in a ring of those that wait for a thunk or a type. A ring is held by its last entry.

@@ -104,9 +104,16 @@ static Value *evaluate_operator(Elaborator *elaborator, Thunk *thunk)
     const Expression *expression = thunk->expression;
     const Expression *second = expression->kind == EXPRESSION_BINARY ? expression->right : NULL;
     Thunk **parts = parts_of(elaborator, thunk, expression->input, second, NULL);
+    Operator operator= expression->operator;
+    parts[0]->shares_type = operator<OPERATOR_EQUAL;
+    if (second) {
+        parts[1]->shares_type =
+            parts[0]->shares_type && operator!= OPERATOR_SHIFT_LEFT && operator!=
+            OPERATOR_SHIFT_RIGHT;
+    }
     Operand left = force_operand(elaborator, parts[0], NULL);
     Operand right = force_operand(elaborator, parts[1], NULL);
-    return apply_operator_at(elaborator, expression->operator, left, right);
+    return apply_operator_at(elaborator, operator, left, right);
 }
 
 static Value *evaluate_field(Elaborator *elaborator, Thunk *thunk)
@@ -159,7 +166,11 @@ static Value *evaluate_block(Elaborator *elaborator, Thunk *thunk)
             }
         }
     }
-    return force(elaborator, thunk->data);
+    Thunk *result = thunk->data;
+    if (result) {
+        result->shares_type = true;
+    }
+    return force(elaborator, result);
 }
 
 static Evaluator *const EVALUATORS[] = {

@@ -107,8 +107,9 @@ Value *evaluate_hold(Elaborator *elaborator, Thunk *thunk)
     members_put(elaborator->scratch, &context_open_scope(elaborator, context)->bindings,
                 expression->name, name);
     Thunk **items = bind_items(elaborator, context, &expression->items);
-    for (size_t i = 0; i < expression->items.count; i++) {
+    for (size_t i = 0; i < expression->items.count && !elaborator->is_stopped; i++) {
         if (expression->items.items[i].kind == ITEM_EXPRESSION) {
+            items[i]->shares_type = true;
             VECTOR_PUSH(elaborator->scratch, &draft->updates, items[i]);
         }
     }

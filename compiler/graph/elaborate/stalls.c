@@ -124,6 +124,43 @@ static bool lacks_type(const Thunk *thunk)
     return thunk->state == THUNK_WAITING && thunk->wait_count == 0 && !thunk->is_optional;
 }
 
+// The type that a thunk which still waits is going to have.
+static TypeVariable *expected_type(Elaborator *elaborator, Table *expected, const Thunk *thunk)
+{
+    if (thunk->state == THUNK_DONE && thunk->value && thunk->value->kind == VALUE_STREAM) {
+        return thunk->value->stream->type;
+    }
+    TypeVariable *type = table_get(expected, &thunk, sizeof(Thunk *));
+    if (!type) {
+        type = new_type(elaborator, KINDS_ANY);
+        table_put(elaborator->scratch, expected, &thunk, sizeof(Thunk *), type);
+    }
+    return type;
+}
+
+// An expression that waits for a width may hold what decides it, as in `WHEN { A => mirror(x),
+// B => x } + byte`. So the parts that must have one type get it ahead of the whole. What does not
+// fit is reported when the whole is built.
+static bool unify_ahead(Elaborator *elaborator)
+{
+    Table expected = {0};
+    bool is_needed = false;
+    for (Thunk *thunk = elaborator->root; thunk && !is_needed; thunk = thunk->next) {
+        is_needed = lacks_type(thunk);
+    }
+    for (Thunk *thunk = elaborator->root; thunk && is_needed; thunk = thunk->next) {
+        Thunk *whole = thunk->parent;
+        if (elaborator_spend(elaborator, 2) && thunk->shares_type &&
+            (whole->state == THUNK_WAITING || whole->expression->kind == EXPRESSION_HOLD)) {
+            type_unify(elaborator, expected_type(elaborator, &expected, whole),
+                       expected_type(elaborator, &expected, thunk));
+        }
+    }
+    bool has_woken = elaborator->woken.list.count > elaborator->woken.taken;
+    scheduler_run(elaborator);
+    return has_woken;
+}
+
 // After another error, a type that is missing is most likely its consequence.
 static bool abandon_untyped(Elaborator *elaborator)
 {
@@ -253,8 +290,9 @@ void run_to_completion(Elaborator *elaborator)
 {
     Search search = {0};
     scheduler_run(elaborator);
-    while (!elaborator->is_stopped && (open_selector_loops(elaborator, &search) ||
-                                       guess_types(elaborator) || abandon_untyped(elaborator))) {
+    while (!elaborator->is_stopped &&
+           (open_selector_loops(elaborator, &search) || guess_types(elaborator) ||
+            unify_ahead(elaborator) || abandon_untyped(elaborator))) {
     }
     if (!elaborator->is_stopped) {
         report_loops(elaborator, &search);

@@ -60,7 +60,7 @@ struct Stream {
     Thunk *maker;
     const char *member;    // the field or tag whose position becomes the node's parameter
     const Members *fields; // the names of a packed record's operands, in their order
-    Value *items; // of a list, once it has been taken apart
+    Value *items;          // of a list, once it has been taken apart
     Stream *power_on;      // of a HOLD
     bool is_constant;      // although its bits may have to wait for its type
     bool is_literal;       // node.constant is a Number that has yet to be fitted to the type

@@ -1,0 +1,140 @@
+#!/usr/bin/env bash
+# What takes more than one source file to show: tops, flags, modules, hex files and whole reports.
+. "$(dirname "$0")/common.sh"
+
+# shows WANTED FILE [FLAG...]: the outputs after one tick, on one line.
+shows() {
+    expect_status 0 "$BOONHW" run --engine reference --ticks 1 "${@:2}"
+    expect_equal "$1" "$(paste -sd' ' stdout)"
+}
+
+# refused PATTERN FILE [FLAG...]
+refused() {
+    expect_status 1 "$BOONHW" check "${@:2}"
+    expect_match "$1" stderr
+}
+
+error_lines() {
+    sed -nE 's/^[^:]*:([0-9]+):[0-9]+: error: .*/\1/p' stderr | paste -sd' '
+}
+
+test_choice_of_top() {
+    printf '%s\n' 'FUNCTION one() { 1 }' 'FUNCTION test_one() { one() + 10 }' >design.bn
+    shows 'out = 1' design.bn
+    shows 'out = 11' design.bn --top test_one
+    echo 'FUNCTION two() { 2 }' >>design.bn
+    refused 'several functions could be the top: one, two' design.bn
+    refused 'did you mean .two.' design.bn --top twoo
+    cp design.bn two.bn
+    shows 'out = 2' two.bn
+    echo 'three: 3' >>design.bn
+    shows 'three = 3' design.bn
+}
+
+test_parameters_and_ports() {
+    echo 'FUNCTION top(width, x) { [width: width * 2, x: x - 1] }' >design.bn
+    shows 'width = 1 x = 7' design.bn --param width=0.5 --port 'x=BITS[3]'
+    shows 'width = 6 x = 15' design.bn --param 'width=1 + 2' --param 'x=BITS[4] { 0 }'
+    refused 'did you mean .width.' design.bn --param widht=1
+    refused 'must be a constant' design.bn --param 'width=[clock: PASSED.clk]'
+    refused '<--port x>:1:' design.bn --port 'x=BITS[0]'
+}
+
+test_reset() {
+    echo 'FUNCTION top(x: BITS[2]) { 0 |> HOLD n { x } }' >design.bn
+    refused 'needs a Bool' design.bn --reset x
+    expect_status 0 "$BOONHW" verilog design.bn --reset rst
+    expect_match 'input .*\brst\b' stdout
+}
+
+test_module_search_order() {
+    mkdir source first second
+    echo 'x: Part/value()' >source/design.bn
+    echo 'FUNCTION value() { 3 }' >second/Part.bn
+    refused 'no module called Part' source/design.bn
+    shows 'x = 3' source/design.bn -I first -I second
+    printf '%s\n' 'Two: 2' 'unused: missing' 'FUNCTION value() { Two }' >first/Part.bn
+    shows 'x = 2' source/design.bn -I first -I second
+    echo 'FUNCTION value() { Inner/value() }' >source/Part.bn
+    echo 'FUNCTION value() { 1 }' >source/Inner.bn
+    shows 'x = 1' source/design.bn -I first -I second
+}
+
+test_main_file_gives_the_first_tag_codes() {
+    echo 'FUNCTION pick(x) { x |> WHEN { 1 => Early, 2 => Late, __ => SKIP } }' >Part.bn
+    echo 'FUNCTION top(x: Number) { LATEST { Part/pick(x), x |> WHEN { 3 => Late, __ => SKIP } } }' >design.bn
+    shows 'out = Late' design.bn
+}
+
+test_error_in_the_library_names_the_call() {
+    printf '%s\n' '' 'x: Uart/tx(byte: Idle, baud: 115_200)' >design.bn
+    refused '^<library>/Uart.bn:[0-9]+:[0-9]+: error' design.bn
+    expect_match '^design.bn:2:4: note: in this call of .tx.' stderr
+}
+
+test_independent_errors_and_no_cascades() {
+    cat >design.bn <<'EOF'
+FUNCTION half(x) { x / divisor }
+FUNCTION top(a: BITS[8], b: BITS[4], undecided) {
+    sum: a + b
+    later: sum + undecided |> Bits/not()
+    halves: [1, 2, 3] |> List/map(n, new: half(n))
+    ring: ring + 1
+    held: 0 |> HOLD held { later + ring }
+    [held: held, other: a |> Bits/nto()]
+}
+EOF
+    expect_status 1 "$BOONHW" check design.bn
+    expect_equal '1 3 6 8' "$(error_lines)"
+}
+
+write_rom() {
+    cat >"$1" <<'EOF'
+FUNCTION rom(file) {
+    cells: MEMORY[4] { BITS[8] { 7 } } |> Memory/load_hex(path: file)
+    List/range(from: 0, to: 3) |> List/map(i, new: cells |> Memory/read(address: i))
+}
+EOF
+}
+
+test_hex_files_as_people_save_them() {
+    write_rom design.bn
+    local text
+    for text in '1\nA_b\n@3\nff\n' '1 ab @03 FF' '\xef\xbb\xbf1\r\nab\r\n\r\n@3\r\nff\r\n' \
+        '// é\r01\tab// two\r/* @2\n9 */ @0_3 00ff/**/'; do
+        printf '%b' "$text" >words.hex
+        shows 'out.1 = 1 out.2 = 171 out.3 = 7 out.4 = 255' design.bn --param file=words.hex
+    done
+}
+
+test_hex_errors() {
+    write_rom design.bn
+    local row
+    for row in '1 2 3 4\n5=2:1: error: .*too long' '@5=1:1: error: .*past the end' \
+        '1 100=1:3: error: .*too wide' '0x12=no .0x. in front' '1,2=1:2: error' \
+        '1 /* 2=1:3: error: .*closing' '\xff\xfe1\x00=UTF-16' '@=hexadecimal digit'; do
+        printf '%b' "${row%%=*}" >words.hex
+        refused "${row#*=}" design.bn --param file=words.hex
+    done
+    refused 'cannot read the hex file none.hex' design.bn --param file=none.hex
+}
+
+test_hex_paths() {
+    mkdir 'the source' here
+    write_rom 'the source/design.bn'
+    echo 1 2 3 4 >'the source/words.hex'
+    shows 'out.1 = 1 out.2 = 2 out.3 = 3 out.4 = 4' 'the source/design.bn' --param file=words.hex
+    echo 5 6 7 8 | tee words.hex >here/words
+    local file
+    for file in words.hex 'TEXT { words.hex }' here/words ./words.hex "$PWD/words.hex"; do
+        shows 'out.1 = 5 out.2 = 6 out.3 = 7 out.4 = 8' 'the source/design.bn' --param "file=$file"
+    done
+}
+
+test_compile_time_results() {
+    printf '%s\n' 'n: 3' '[half: n / 2, none: LIST {}, mixed: [1, Idle, TEXT { n is {n} }], large: 1 << 40]' >design.bn
+    expect_status 0 "$BOONHW" eval design.bn
+    expect_equal '{"half":1.5,"none":[],"mixed":[1,"Idle","nis3"],"large":1099511627776}' "$(tr -d ' ' <stdout)"
+}
+
+run_tests
