@@ -27,7 +27,7 @@ static uint32_t piece_start(mpz_srcptr value, uint32_t high)
     return low;
 }
 
-void print_number(Writer *writer, mpz_srcptr value, uint32_t width, bool as_pattern)
+void print_sized(Writer *writer, mpz_srcptr value, uint32_t width, bool as_pattern)
 {
     if (width <= WIDEST_SHORT_LITERAL && mpz_sizeinbase(value, 2) <= WIDEST_LITERAL) {
         print_literal(writer, value, width, as_pattern);
@@ -102,7 +102,7 @@ static bool print_tagged(Writer *writer, mpz_srcptr value, uint32_t width, const
         print_tag(writer, type, (uint32_t)mpz_get_ui(part));
         text_append(&writer->line, ", ");
         integer_slice(part, value, 0, below);
-        print_number(writer, part, below, false);
+        print_sized(writer, part, below, false);
         text_append(&writer->line, "}");
     }
     mpz_clear(part);
@@ -114,6 +114,6 @@ void print_constant(Writer *writer, mpz_srcptr value, uint32_t width, const Type
     bool may_be_tag = type != NULL && type->kind == TYPE_TAGS && width >= type->code_width;
     if (!may_be_tag || !print_tagged(writer, value, width, type)) {
         bool is_large_pattern = width > 8 && mpz_sizeinbase(value, 2) > 24;
-        print_number(writer, value, width, is_large_pattern);
+        print_sized(writer, value, width, is_large_pattern);
     }
 }

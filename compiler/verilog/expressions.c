@@ -145,7 +145,7 @@ void print_bits(Writer *writer, NetId id, uint32_t low, uint32_t width)
         mpz_t bits;
         mpz_init(bits);
         integer_slice(bits, net->constant, low, width);
-        print_number(writer, bits, width, false);
+        print_sized(writer, bits, width, false);
         mpz_clear(bits);
         return;
     }
@@ -180,7 +180,7 @@ static void print_side(Writer *writer, const Net *net, uint32_t side)
     bool continues_run = (is_bitwise(net->operation) && operand->operation == net->operation) ||
                          (side == 0 && is_sum(net->operation) && is_sum(operand->operation));
     if (is_bitwise(net->operation) && operand->operation == NET_CONSTANT) {
-        print_number(writer, operand->constant, operand->width, true);
+        print_sized(writer, operand->constant, operand->width, true);
     } else if (continues_run) {
         print_value(writer, net->operands[side], NULL);
     } else {

@@ -29,7 +29,7 @@ static void print_guard(Writer *writer, const NetMemory *memory, NetId address)
     uint32_t width = net_at(writer, address)->width;
     print_operand(writer, address);
     text_append(&writer->line, " < ");
-    print_number(writer, integer_of(writer->arena, memory->size), width, false);
+    print_sized(writer, integer_of(writer->arena, memory->size), width, false);
 }
 
 static void print_cell(Writer *writer, size_t index, NetId address)
@@ -69,7 +69,7 @@ void print_memory_read(Writer *writer, const Net *net)
         print_cell(writer, net->parameter, address);
         text_append(&writer->line, " : ");
     }
-    print_number(writer, integer_of(writer->arena, 0), net->width, false);
+    print_sized(writer, integer_of(writer->arena, 0), net->width, false);
 }
 
 void declare_memory(Writer *writer, size_t index)
@@ -108,7 +108,7 @@ static void write_fill_loop(Writer *writer, const Cells *cells, const char *from
                 cell, cell);
     line_open(writer, "");
     text_format(&writer->line, "%s[%s] = ", cells->identifier, cell);
-    print_number(writer, cells->memory->contents[cells->first], cells->memory->width, true);
+    print_sized(writer, cells->memory->contents[cells->first], cells->memory->width, true);
     line_write(writer, ";");
     writer->indent--;
 }
@@ -144,7 +144,7 @@ static void write_listed(Writer *writer, Cells cells)
     for (uint32_t cell = cells.first; cell < cells.end; cell++) {
         text_format(&writer->line, "%s%s[%u] = ", writer->line.length > 0 ? " " : "",
                     cells.identifier, cell);
-        print_number(writer, cells.memory->contents[cell], cells.memory->width, true);
+        print_sized(writer, cells.memory->contents[cell], cells.memory->width, true);
         text_append(&writer->line, ";");
         if (writer->line.length > LINE_ROOM || cell + 1 == cells.end) {
             line_end(writer);

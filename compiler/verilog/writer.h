@@ -77,7 +77,7 @@ const char *comment_on(Writer *writer, Span span, const char *remark); // either
 const char *range_of(Writer *writer, uint32_t width);                  // "[7:0] ", or ""
 
 // constants.c: these append to Writer.line.
-void print_number(Writer *writer, mpz_srcptr value, uint32_t width, bool as_pattern);
+void print_sized(Writer *writer, mpz_srcptr value, uint32_t width, bool as_pattern);
 void print_constant(Writer *writer, mpz_srcptr value, uint32_t width, const Type *type);
 void print_tag(Writer *writer, const Type *type, uint32_t code);
 const char *tag_named_by(const Type *type, const Net *constant); // NULL if it is no tag's code
