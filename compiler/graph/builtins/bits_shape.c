@@ -1,5 +1,6 @@
 // The Bits/ functions that pick, replace, join, resize and convert bits.
 #include "compiler/graph/builtins/builtins.h"
+#include "compiler/graph/elaborate/stream.h"
 
 static bool width_argument(Elaborator *elaborator, Call *call, size_t position, uint32_t *width)
 {
@@ -203,24 +204,12 @@ static Value *with_sign(Elaborator *elaborator, Call *call)
 }
 
 // A constant stays exact, however wide it is.
-static Value *constant_to_number(Elaborator *elaborator, Stream *bits)
-{
-    const Type *type = type_if_scalar(elaborator, bits->type);
-    mpz_t number;
-    mpz_init_set(number, stream_bits(elaborator, bits));
-    if (type->is_signed) {
-        integer_to_signed(number, stream_bits(elaborator, bits), type->width);
-    }
-    Value *value = whole_number_value(elaborator, number);
-    mpz_clear(number);
-    return value;
-}
-
 static Value *to_number(Elaborator *elaborator, Call *call)
 {
     Stream *bits = bits_argument(elaborator, call, 0);
     if (bits != NULL && bits->is_constant && stream_bits(elaborator, bits) != NULL) {
-        return constant_to_number(elaborator, bits);
+        return number_from_bits(elaborator, stream_bits(elaborator, bits),
+                                type_if_scalar(elaborator, bits->type));
     }
     return stream_value(
         elaborator, build_unary(elaborator, OPERATION_RESIZE, new_number_type(elaborator), bits));

@@ -1,5 +1,7 @@
 #include "compiler/graph/builtins/builtins.h"
 
+#include "compiler/graph/elaborate/stalls.h"
+
 const Builtin *const pure_builtin_tables[] = {
     BITS_ARITHMETIC_BUILTINS, BITS_SHAPE_BUILTINS, BOOL_BUILTINS, LIST_SHAPE_BUILTINS,
     LIST_ITERATION_BUILTINS,  MATH_BUILTINS,       TEXT_BUILTINS, NULL,
@@ -15,20 +17,38 @@ Value *list_argument(Elaborator *elaborator, Call *call, size_t position)
     return demand_list(elaborator, argument(elaborator, call, position));
 }
 
+typedef struct {
+    Operand operand;
+    Stream *stream;
+} OneBit;
+
+static Value *decide_one_bit(Elaborator *elaborator, void *data)
+{
+    const OneBit *bit = data;
+    TypeVariable *type = type_find(bit->stream->type);
+    if (type->kinds == (KINDS_BOOL | KINDS_BITS) && !may_guess(elaborator, type, GUESS_SHAPE)) {
+        return NULL;
+    }
+    TypeVariable *wanted = type_is(type, KINDS_BITS) ? new_bits_type(elaborator, 1, SIGN_UNKNOWN)
+                                                     : new_bool_type(elaborator);
+    if (type_unify(elaborator, type, wanted) != NULL) {
+        fail_operand(elaborator, bit->operand, "a Bool or BITS[1]");
+        return NULL;
+    }
+    return skip_value(elaborator);
+}
+
 Stream *demand_one_bit(Elaborator *elaborator, Operand operand)
 {
-    Stream *bit = demand_kinds(elaborator, operand, KINDS_BOOL | KINDS_BITS);
-    if (bit == NULL) {
+    OneBit bit = {operand, demand_kinds(elaborator, operand, KINDS_BOOL | KINDS_BITS)};
+    if (bit.stream == NULL) {
         return NULL;
     }
-    bool can_be_bool = (type_find(bit->type)->kinds & KINDS_BOOL) != 0;
-    TypeVariable *wanted =
-        can_be_bool ? new_bool_type(elaborator) : new_bits_type(elaborator, 1, SIGN_UNKNOWN);
-    if (type_unify(elaborator, bit->type, wanted) != NULL) {
-        fail_operand(elaborator, operand, "a Bool or BITS[1]");
-        return NULL;
+    if (type_find(bit.stream->type)->kinds != (KINDS_BOOL | KINDS_BITS)) {
+        return decide_one_bit(elaborator, &bit) == NULL ? NULL : bit.stream;
     }
-    return bit;
+    thunk_defer(elaborator, decide_one_bit, arena_copy(scratch_of(elaborator), &bit, sizeof(bit)));
+    return bit.stream;
 }
 
 bool unify_operands(Elaborator *elaborator, const Call *call, Stream *left, Stream *right)

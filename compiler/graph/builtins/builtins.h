@@ -17,7 +17,7 @@ extern const Builtin TEXT_BUILTINS[];
 Stream *bits_argument(Elaborator *elaborator, Call *call, size_t position);
 Value *list_argument(Elaborator *elaborator, Call *call, size_t position);
 
-// A Bool or BITS[1]; a Bool if its type is open.
+// A Bool or BITS[1]; a Bool if nothing else decides.
 Stream *demand_one_bit(Elaborator *elaborator, Operand operand);
 
 // Gives the two operands of the call one type. Passes a NULL on.

@@ -41,7 +41,7 @@ typedef struct {
 // warnings.c
 
 // NULL if this place has had this warning already.
-Diagnostic *warn(Analysis *analysis, const char *name, Span span, const char *format, ...)
+Diagnostic *warn_once(Analysis *analysis, const char *name, Span span, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
 bool is_operation(const Node *node, Operation operation);

@@ -164,9 +164,9 @@ static void report_unmatched(Analysis *analysis, const Node *choice, const TextL
     const char *outcome = choice->kind == NODE_WHILE ? "no arm is active"
                           : node_is_in_body(choice)  ? "it gives SKIP"
                                                      : "it keeps its last value";
-    Diagnostic *warning =
-        warn(analysis, "unmatched-value", choice->span, "no arm of this %s matches %s, and then %s",
-             node_name(choice), text_of(&list), outcome);
+    Diagnostic *warning = warn_once(analysis, "unmatched-value", choice->span,
+                                    "no arm of this %s matches %s, and then %s", node_name(choice),
+                                    text_of(&list), outcome);
     if (warning != NULL) {
         diagnostic_hint(warning, "add an arm for each, or end with `__ => SKIP` if that is meant");
     }

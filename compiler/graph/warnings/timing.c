@@ -46,9 +46,9 @@ void check_holds_written_once(Analysis *analysis)
             continue;
         }
         analysis->is_blamed[hold->operands[1]->index] = true;
-        Diagnostic *warning = warn(analysis, "hold-written-once", hold->span,
-                                   "this HOLD's update fires only once, in the first tick: a "
-                                   "register does not trigger itself");
+        Diagnostic *warning = warn_once(analysis, "hold-written-once", hold->span,
+                                        "this HOLD's update fires only once, in the first tick: a "
+                                        "register does not trigger itself");
         if (warning != NULL) {
             diagnostic_hint(warning, "to update it in every tick, wrap the update in "
                                      "`PASSED.clk |> THEN { ... }`");
@@ -174,8 +174,8 @@ static void report_frozen(Analysis *analysis, const Node *when, const Sources *s
     const char *cause = sources->count == 0
                             ? "its selector is a constant, which fires only once"
                             : "its selector fires only when its register is written";
-    Diagnostic *warning = warn(analysis, "frozen-when", when->span,
-                               "this WHEN is frozen and does not follow %s: %s", what, cause);
+    Diagnostic *warning = warn_once(analysis, "frozen-when", when->span,
+                                    "this WHEN is frozen and does not follow %s: %s", what, cause);
     if (warning == NULL) {
         return;
     }
@@ -229,10 +229,10 @@ void check_restarted_streams(Analysis *analysis)
         if ((!waits && node->kind != NODE_PULSES) || is_steady[node->operands[0]->index] == 0) {
             continue;
         }
-        Diagnostic *warning =
-            warn(analysis, "restarted-every-tick", node->span,
-                 "the input of this %s fires in every tick, so it starts again each time and %s",
-                 node_name(node), waits ? "never fires" : "never counts past 0");
+        Diagnostic *warning = warn_once(
+            analysis, "restarted-every-tick", node->span,
+            "the input of this %s fires in every tick, so it starts again each time and %s",
+            node_name(node), waits ? "never fires" : "never counts past 0");
         if (warning != NULL) {
             diagnostic_hint(warning, "put `|> Stream/distinct()` in front, so that only a change "
                                      "starts it");

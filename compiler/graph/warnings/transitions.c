@@ -92,11 +92,12 @@ static void check_arm(Transition transition)
         return;
     }
     const Region *arm = transition.choice->arms[transition.arm];
-    Diagnostic *warning = warn(transition.analysis, "undone-transition", transition.choice->span,
-                               "the arm `%s` of this WHILE flows for one more tick after the state "
-                               "has changed, and can then write its own state back, which undoes "
-                               "the transition",
-                               arm->label);
+    Diagnostic *warning =
+        warn_once(transition.analysis, "undone-transition", transition.choice->span,
+                  "the arm `%s` of this WHILE flows for one more tick after the state "
+                  "has changed, and can then write its own state back, which undoes "
+                  "the transition",
+                  arm->label);
     if (warning != NULL) {
         diagnostic_note(warning, arm->span, "this arm can write the state that selects it");
         diagnostic_hint(warning, "give `SKIP` to stay in a state, or choose with WHEN inside "

@@ -2,6 +2,7 @@
 #include "compiler/graph/warnings/analysis.h"
 
 typedef struct {
+    const Node *node;
     const Node *subject;
     const Variant *tag; // NULL if the node tests for none
 } TagTest;
@@ -9,24 +10,25 @@ typedef struct {
 static TagTest tag_test_of(const Node *node)
 {
     if (is_operation(node, OPERATION_IS_TAG) && node->operands[0]->type->kind == TYPE_TAGS) {
-        return (TagTest){node->operands[0], &node->operands[0]->type->variants[node->parameter]};
+        return (TagTest){node, node->operands[0],
+                         &node->operands[0]->type->variants[node->parameter]};
     }
     for (uint32_t side = 0; side < 2 && is_operation(node, OPERATION_EQUAL); side++) {
         const Type *type = node->operands[side]->type;
         uint64_t code = 0;
         if (type->kind == TYPE_TAGS && node_code(node->operands[side], &code) &&
             code < type->count) {
-            return (TagTest){node->operands[1 - side], &type->variants[code]};
+            return (TagTest){node, node->operands[1 - side], &type->variants[code]};
         }
     }
     return (TagTest){0};
 }
 
-static void report_unproduced(Analysis *analysis, const Node *node, TagTest test)
+static void report_unproduced(Analysis *analysis, TagTest test)
 {
     Diagnostic *warning =
-        warn(analysis, "unproduced-tag", node->span,
-             "nothing produces the tag `%s` here, so this never matches", test.tag->name);
+        warn_once(analysis, "unproduced-tag", test.node->span,
+                  "nothing produces the tag `%s` here, so this never matches", test.tag->name);
     if (warning == NULL) {
         return;
     }
@@ -52,20 +54,20 @@ void check_unproduced_tags(Analysis *analysis)
 {
     const NodeList *nodes = &analysis->graph->nodes;
     Table used_places = {0};
-    NodeList suspects = {0};
+    VECTOR(TagTest) suspects = {0};
     for (size_t i = 0; i < nodes->count; i++) {
         Node *node = nodes->items[i];
-        const Variant *tag = tag_test_of(node).tag;
-        if (tag != NULL && tag->is_produced) {
+        TagTest test = tag_test_of(node);
+        if (test.tag != NULL && test.tag->is_produced) {
             table_put(analysis->arena, &used_places, &node->span, sizeof(Span), node);
-        } else if (tag != NULL) {
-            VECTOR_PUSH(analysis->arena, &suspects, node);
+        } else if (test.tag != NULL) {
+            VECTOR_PUSH(analysis->arena, &suspects, test);
         }
     }
     for (size_t i = 0; i < suspects.count; i++) {
-        const Node *node = suspects.items[i];
-        if (table_get(&used_places, &node->span, sizeof(Span)) == NULL) {
-            report_unproduced(analysis, node, tag_test_of(node));
+        TagTest test = suspects.items[i];
+        if (table_get(&used_places, &test.node->span, sizeof(Span)) == NULL) {
+            report_unproduced(analysis, test);
         }
     }
 }
@@ -78,10 +80,11 @@ static void check_index(Analysis *analysis, const Node *access)
     if (index->kind == NODE_CONSTANT || width >= bits_for(count)) {
         return;
     }
-    Diagnostic *warning = warn(analysis, "narrow-index", access->span,
-                               "this index has %u bit%s and stops at %u, so it never reaches item "
-                               "%u: positions start at 1",
-                               width, width == 1 ? "" : "s", (1U << width) - 1, count);
+    Diagnostic *warning =
+        warn_once(analysis, "narrow-index", access->span,
+                  "this index has %u bit%s and stops at %u, so it never reaches item "
+                  "%u: positions start at 1",
+                  width, width == 1 ? "" : "s", (1U << width) - 1, count);
     if (warning != NULL) {
         diagnostic_hint(warning,
                         "to count from 0, widen it and then add 1: "
@@ -148,9 +151,9 @@ void check_unwatched_buffers(Analysis *analysis)
         if (node->kind != NODE_BUFFER || is_watched(analysis, node, is_read)) {
             continue;
         }
-        Diagnostic *warning = warn(analysis, "unwatched-buffer", node->span,
-                                   "nothing reads this buffer's `full` or `dropped`, so what "
-                                   "arrives while it is full is lost unnoticed");
+        Diagnostic *warning = warn_once(analysis, "unwatched-buffer", node->span,
+                                        "nothing reads this buffer's `full` or `dropped`, so what "
+                                        "arrives while it is full is lost unnoticed");
         if (warning != NULL) {
             diagnostic_hint(warning, "hold the producer back while `.full` is True, or count or "
                                      "log `.dropped`");

@@ -9,7 +9,7 @@ bool is_operation(const Node *node, Operation operation)
     return node->kind == NODE_OPERATION && node->operation == operation;
 }
 
-Diagnostic *warn(Analysis *analysis, const char *name, Span span, const char *format, ...)
+Diagnostic *warn_once(Analysis *analysis, const char *name, Span span, const char *format, ...)
 {
     struct {
         const char *name;

@@ -1,0 +1,65 @@
+#!/bin/bash
+# The wording and the layout of diagnostics, and the ways to silence a warning.
+# After changing a message, run this with UPDATE_GOLDEN=1 and read the diff of tests/golden.
+. "$(dirname "$0")/common.sh"
+
+test_golden_messages() {
+    local source status
+    for source in "$ROOT"/tests/golden/*.bn; do
+        status=0
+        (cd "$ROOT/tests/golden" && "$BOONHW" check "${source##*/}") >actual 2>&1 || status=$?
+        ((status <= 1)) || fail "status $status from $source: $(cat actual)"
+        echo "status $status" >>actual
+        [[ -z ${UPDATE_GOLDEN:-} ]] || cp actual "${source%.bn}.expected"
+        expect_same_file "${source%.bn}.expected" actual
+    done
+}
+
+test_json_has_an_object_for_each_message() {
+    printf 'a: 1\na: 2 != 3\n' >twice.bn
+    expect_status 1 "$BOONHW" check twice.bn --diagnostics json
+    cat >wanted <<'END'
+{"version":1,"severity":"error","name":null,"file":"twice.bn","line":2,"column":1,"length":1,"message":"`a` is already bound here, and a name never changes","notes":[{"file":"twice.bn","line":1,"column":1,"length":1,"message":"the first `a` is here"}],"hint":null}
+{"version":1,"severity":"error","name":null,"file":"twice.bn","line":2,"column":6,"length":2,"message":"Boon has no `!=`","notes":[],"hint":"\"not equal\" is written `=/=`"}
+END
+    expect_same_file wanted stderr
+}
+
+test_source_text_cannot_drive_the_terminal() {
+    printf 'a: 1 \033c\n' >escape.bn
+    expect_status 1 "$BOONHW" check escape.bn
+    expect_match 'escape.bn:1:6: error: stray control character 0x1B' stderr
+    expect_no_match $'\033' stderr
+}
+
+test_a_comment_silences_one_warning_in_one_place() {
+    cat >once.bn <<'END'
+-- allow: narrow-index, hold-written-once
+-- It is meant to stop at 1.
+above: 0 |> HOLD n { n + 1 }
+beside: 0 |> HOLD n { n + 1 } -- allow: hold-written-once
+below: 0 |> HOLD n { n + 1 }
+other: 0 |> HOLD n { n + 1 } -- allow: hold-written-once-more
+END
+    expect_status 0 "$BOONHW" check once.bn
+    expect_equal '5 6' "$(sed -n 's/^once.bn:\([0-9]*\):.* warning: .*/\1/p' stderr | xargs)"
+}
+
+test_options_silence_a_warning_or_make_it_an_error() {
+    echo 'once: 0 |> HOLD n { n + 1 }' >once.bn
+    expect_status 1 "$BOONHW" check once.bn --warnings-as-errors
+    expect_match '^once.bn:1:12: error: .*only once' stderr
+    expect_status 0 "$BOONHW" check once.bn --warnings-as-errors --allow hold-written-once
+    expect_equal '' "$(cat stderr)"
+    expect_status 2 "$BOONHW" check once.bn --allow hold-once
+    expect_match 'the warnings are .*hold-written-once' stderr
+}
+
+test_the_benchmarks_draw_no_warning() {
+    local source
+    for source in "$ROOT"/tests/bench/*.bn; do
+        expect_status 0 "$BOONHW" check "$source" --warnings-as-errors
+    done
+}
+
+run_tests
