@@ -36,7 +36,7 @@ static void print_padded(TextBuffer *text, mpz_srcptr value, int base, size_t di
     text_append(text, text_of(&digits));
 }
 
-void print_number(TextBuffer *text, mpq_srcptr number)
+void print_exact_number(TextBuffer *text, mpq_srcptr number)
 {
     if (mpz_cmp_ui(mpq_denref(number), 1) == 0) {
         integer_print(text, mpq_numref(number), 10);
@@ -93,7 +93,7 @@ static bool print_constant(Elaborator *elaborator, TextBuffer *text, const Value
     if (value->kind == VALUE_NUMBER) {
         size_t size = mpz_size(mpq_numref(value->number)) + mpz_size(mpq_denref(value->number));
         elaborator_spend(elaborator, size * size / 16);
-        print_number(text, value->number);
+        print_exact_number(text, value->number);
     } else if (value->kind == VALUE_TEXT) {
         text_append(text, value->text);
     } else if (stream_bits(elaborator, value->stream)) {

@@ -19,4 +19,4 @@ Value *build_text(Elaborator *elaborator, const TextRun *runs, size_t count);
 Stream *build_constant_text(Elaborator *elaborator, const char *text);
 
 // In decimal; a fraction that does not end is rounded.
-void print_number(TextBuffer *text, mpq_srcptr number);
+void print_exact_number(TextBuffer *text, mpq_srcptr number);

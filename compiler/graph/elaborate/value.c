@@ -254,7 +254,7 @@ static const char *number_text(Elaborator *elaborator, mpq_srcptr number)
     }
     TextBuffer text = {.arena = elaborator->scratch};
     text_append(&text, "the Number ");
-    print_number(&text, number);
+    print_exact_number(&text, number);
     return text_of(&text);
 }
 
