@@ -58,7 +58,7 @@ void line_end_noting(Writer *writer, const char *comment)
         text_format(&writer->body, "%*s// %s\n", (int)margin, "", comment);
         comment = NULL;
     }
-    while (margin + length > PAGE_WIDTH) {
+    while (margin + length > PAGE_WIDTH && !text_starts_with(text, "//")) {
         size_t piece = first_piece(text, length, margin < PAGE_WIDTH ? PAGE_WIDTH - margin : 0);
         if (piece == length) {
             break;
@@ -120,6 +120,17 @@ void line_heading(Writer *writer, const char *title)
     line_gap(writer);
 }
 
+const char *comment_safe(Writer *writer, const char *text)
+{
+    char *safe = arena_format(writer->arena, "%s", text);
+    for (char *at = safe; *at != '\0'; at++) {
+        if (iscntrl((unsigned char)*at)) {
+            *at = ' ';
+        }
+    }
+    return safe;
+}
+
 // A comment never starts with the user's text: tools read some first words as directives.
 // The file's folder is left out, so that the text is the same wherever it is compiled.
 const char *comment_on(Writer *writer, Span span, const char *remark)
@@ -127,15 +138,9 @@ const char *comment_on(Writer *writer, Span span, const char *remark)
     if (span.file == NULL) {
         return remark == NULL ? NULL : arena_format(writer->arena, "(%s)", remark);
     }
-    char *comment =
-        arena_format(writer->arena, "at %s:%u%s%s", path_name(span.file->path), span_line(span),
-                     remark != NULL ? ": " : "", remark != NULL ? remark : "");
-    for (char *at = comment; *at != '\0'; at++) {
-        if (iscntrl((unsigned char)*at)) {
-            *at = ' ';
-        }
-    }
-    return comment;
+    return arena_format(writer->arena, "at %s:%u%s%s",
+                        comment_safe(writer, path_name(span.file->path)), span_line(span),
+                        remark != NULL ? ": " : "", remark != NULL ? remark : "");
 }
 
 const char *range_of(Writer *writer, uint32_t width)

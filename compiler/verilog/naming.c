@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+// For nets of more than one bit.
 static const char *const OPERATION_WORDS[] = {
     [NET_MEMORY_READ] = "read",
     [NET_NOT] = "not",
@@ -22,10 +23,6 @@ static const char *const OPERATION_WORDS[] = {
     [NET_SHIFT_LEFT] = "shifted",
     [NET_SHIFT_RIGHT] = "shifted",
     [NET_SHIFT_RIGHT_SIGNED] = "shifted",
-    [NET_EQUAL] = "equal",
-    [NET_LESS] = "less",
-    [NET_LESS_SIGNED] = "less",
-    [NET_REDUCE_XOR] = "parity",
     [NET_SLICE] = "part",
     [NET_CONCATENATE] = "bits",
     [NET_SIGN_EXTEND] = "extended",
@@ -33,23 +30,23 @@ static const char *const OPERATION_WORDS[] = {
     [NET_CASE] = "match",
 };
 
-static const char *source_name(const Writer *writer, const Net *net)
+static const char *source_name(const Writer *writer, NetId id)
 {
+    const Net *net = net_at(writer, id);
     if (net->operation == NET_REGISTER) {
         return writer->netlist->registers.items[net->parameter].name;
     }
-    return net->name;
+    return writer->plans[id].name;
 }
 
 // An output is its net's only signal unless that would hide another name.
 static bool can_become_output(const Writer *writer, const NetPort *port)
 {
-    const Net *net = net_at(writer, port->net);
     const NetPlan *plan = &writer->plans[port->net];
     if (plan->form != FORM_SIGNAL || plan->identifier != NULL) {
         return false;
     }
-    const char *name = source_name(writer, net);
+    const char *name = source_name(writer, port->net);
     return name == NULL || text_equal(name, port->name) ||
            text_ends_with(name, arena_format(writer->arena, ".%s", port->name));
 }
@@ -137,15 +134,16 @@ static const char *invented_name(const Writer *writer, NetId id)
     if (comparison != NULL) {
         return comparison;
     }
+    const char *word = net->width == 1 ? "when" : OPERATION_WORDS[net->operation];
     return arena_format(writer->arena, "%s_%s", or_else(plan->owner, "net"),
-                        or_else(plan->role, OPERATION_WORDS[net->operation]));
+                        or_else(plan->role, word));
 }
 
 static void name_nets(Writer *writer, bool invents)
 {
     for (NetId id = 0; id < writer->netlist->nets.count; id++) {
         NetPlan *plan = &writer->plans[id];
-        const char *name = or_else(net_at(writer, id)->name, NULL);
+        const char *name = plan->name;
         if (plan->form == FORM_SIGNAL && plan->identifier == NULL && (name != NULL || invents)) {
             name = name != NULL ? name : invented_name(writer, id);
             plan->identifier = name_claim(&writer->names, name);

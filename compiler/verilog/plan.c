@@ -148,7 +148,7 @@ static bool must_be_signal(const Net *net, const NetPlan *plan)
     if (net->operation == NET_CONSTANT) {
         return false;
     }
-    return net->operation == NET_INPUT || net->operation == NET_REGISTER || net->name != NULL ||
+    return net->operation == NET_INPUT || net->operation == NET_REGISTER || plan->name != NULL ||
            (plan->use_count > 1 && !is_worth_repeating(net));
 }
 
@@ -277,13 +277,38 @@ static const Type *type_of_slice(const Type *type, uint32_t low, uint32_t width)
     return low + width == type->width && (low == 0 || is_code) ? type : NULL;
 }
 
+static void note_name(Writer *writer, Table *names, const char *name)
+{
+    if (name != NULL) {
+        table_put_named(writer->arena, names, name, writer);
+    }
+}
+
+static Table names_of_state(Writer *writer)
+{
+    const Netlist *netlist = writer->netlist;
+    Table names = {0};
+    for (size_t i = 0; i < netlist->registers.count; i++) {
+        note_name(writer, &names, netlist->registers.items[i].name);
+    }
+    for (size_t i = 0; i < netlist->memories.count; i++) {
+        note_name(writer, &names, netlist->memories.items[i].name);
+    }
+    return names;
+}
+
 static void seed_plans(Writer *writer)
 {
     const Netlist *netlist = writer->netlist;
+    Table state_names = names_of_state(writer);
     for (NetId id = 0; id < netlist->nets.count; id++) {
         const Net *net = net_at(writer, id);
         NetPlan *plan = &writer->plans[id];
         *plan = (NetPlan){.type = net->type, .span = net->span};
+        if (net->name != NULL && net->name[0] != '\0' &&
+            table_get_named(&state_names, net->name) == NULL) {
+            plan->name = net->name;
+        }
         if (net->operation == NET_INPUT) {
             plan->type = netlist->inputs.items[net->parameter].type;
         } else if (net->operation == NET_REGISTER) {

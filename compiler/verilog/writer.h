@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     NetForm form;
     uint32_t use_count;
+    const char *name; // the net's, unless that is just a register's or a memory's over again
     const char *identifier;
     bool is_output; // the identifier is an output port's
 
@@ -73,6 +74,7 @@ void line_open(Writer *writer, const char *text);  // appends the text; later li
 void line_close(Writer *writer, const char *text); // writes the text one level out
 void line_gap(Writer *writer);                     // one empty line, however often it is called
 void line_heading(Writer *writer, const char *title);
+const char *comment_safe(Writer *writer, const char *text);            // with no line break in it
 const char *comment_on(Writer *writer, Span span, const char *remark); // either may be absent
 const char *range_of(Writer *writer, uint32_t width);                  // "[7:0] ", or ""
 
