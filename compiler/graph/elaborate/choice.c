@@ -196,12 +196,12 @@ static bool complete_results(Elaborator *elaborator, const Choice *choice)
     return has_all;
 }
 
-// Each arm's result is packed, and told off, as if by the arm itself.
+// A type that does not fit is reported at the arm.
 static Stream *arm_result(Elaborator *elaborator, const ArmDraft *arm, Stream *first)
 {
     Thunk *choice = elaborator->current;
+    Stream *result = region_result(elaborator, arm->result);
     elaborator->current = arm->result;
-    Stream *result = stream_at(elaborator, arm->result->value, thunk_span(arm->result));
     bool fits = unify_streams(elaborator, first ? first : result, result,
                               choice->expression->kind == EXPRESSION_WHEN ? "the arms of WHEN"
                                                                           : "the arms of WHILE");

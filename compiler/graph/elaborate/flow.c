@@ -39,6 +39,15 @@ void adopt_constant_body(Elaborator *elaborator, Region *body)
     build_then(elaborator, empty, body, empty);
 }
 
+Stream *region_result(Elaborator *elaborator, Thunk *result)
+{
+    Thunk *owner = elaborator->current;
+    elaborator->current = result;
+    Stream *stream = stream_at(elaborator, result->value, thunk_span(result));
+    elaborator->current = owner;
+    return stream;
+}
+
 typedef struct {
     Thunk *trigger;
     Thunk *body;
@@ -68,7 +77,7 @@ Value *evaluate_then(Elaborator *elaborator, Thunk *thunk)
         return result;
     }
     Stream *fires = is_constant ? build_empty(elaborator) : force_stream(elaborator, then->trigger);
-    Stream *stream = build_then(elaborator, fires, body, force_stream(elaborator, then->body));
+    Stream *stream = build_then(elaborator, fires, body, region_result(elaborator, then->body));
     return stream_value(elaborator, stream);
 }
 

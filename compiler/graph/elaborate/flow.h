@@ -12,6 +12,9 @@ Region *context_open_region(Elaborator *elaborator, Context *context, RegionKind
 // Makes the node the owner of its arms' regions.
 void adopt_regions(Elaborator *elaborator, Stream *owner, Region *const *regions, size_t count);
 
+// The complete value of a body or an arm as one stream, packed inside that region.
+Stream *region_result(Elaborator *elaborator, Thunk *result);
+
 // NODE_THEN for a result that was built in this body.
 Stream *build_then(Elaborator *elaborator, Stream *trigger, Region *body, Stream *result);
 
