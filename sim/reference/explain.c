@@ -45,7 +45,7 @@ static const char *short_name(const Machine *machine, const Node *node)
         return machine->design->graph->inputs.items[node->input].name;
     }
     if (node->kind == NODE_CLOCK) {
-        return "the clock";
+        return "PASSED.clk";
     }
     if (node->kind == NODE_HOLD_NAME) {
         return short_name(machine, node->operands[0]);

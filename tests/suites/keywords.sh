@@ -29,8 +29,8 @@ expect_usable() {
     yosys -q -p "read_verilog -sv $1.v"
     "$BOONHW" verify "$1.bn" --ticks 400 --engines reference,native,icarus,verilator
     "$BOONHW" c "$1.bn" -o model
-    cc -Wall -Werror -fsyntax-only "model/$1.c"
-    c++ -std=gnu++20 -Wall -Werror -fsyntax-only -x c++ -include "model/$1.h" /dev/null
+    cc -Wall -Werror -fsyntax-only "model/$1_model.c"
+    c++ -std=gnu++20 -Wall -Werror -fsyntax-only -x c++ -include "model/$1_model.h" /dev/null
 }
 
 test_keywords_as_inputs() {
