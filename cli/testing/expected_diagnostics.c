@@ -1,25 +1,9 @@
 // Checks the `-- error 7: pattern` and `-- warning 7: pattern` lines of a file.
+#include "cli/testing/pattern.h"
 #include "cli/testing/testing.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-
-// POSIX lacks two forms that people know from other regular expressions.
-static const char *posix_pattern(Arena *arena, const char *pattern)
-{
-    TextBuffer text = {.arena = arena};
-    while (*pattern != '\0') {
-        size_t length = pattern[0] == '\\' && pattern[1] != '\0' ? 2 : 1;
-        if (text_starts_with(pattern, "\\d")) {
-            text_append(&text, "[0-9]");
-        } else {
-            text_append_bytes(&text, pattern, length);
-        }
-        pattern += text_starts_with(pattern, "(?:") ? 3 : length;
-    }
-    return text_of(&text);
-}
 
 // All that it prints after `error: `, but for the source line, which would match too easily.
 static const char *words_of(Arena *arena, Diagnostic *diagnostic, const char *severity)
@@ -59,16 +43,16 @@ static bool check_one(const Trial *trial, const Expectation *wanted, Severity se
 {
     Arena *arena = trial->invocation->arena;
     const char *word = severity == SEVERITY_ERROR ? "error" : "warning";
-    regex_t pattern;
-    if (regcomp(&pattern, posix_pattern(arena, wanted->text),
-                REG_EXTENDED | REG_ICASE | REG_NEWLINE | REG_NOSUB) != 0) {
-        report_error(trial->invocation->diagnostics, wanted->span, "this is no regular expression");
-        return false;
-    }
     Diagnostic *said = first_on_line(trial->invocation->diagnostics, severity,
                                      wanted->span.file->path, strtoull(wanted->name, NULL, 10));
-    bool matches = said != NULL && regexec(&pattern, words_of(arena, said, word), 0, NULL, 0) == 0;
-    regfree(&pattern);
+    PatternResult result =
+        pattern_search(arena, wanted->text, said != NULL ? words_of(arena, said, word) : "");
+    if (result == PATTERN_MALFORMED) {
+        report_error(trial->invocation->diagnostics, wanted->span,
+                     "this regular expression is malformed, or of a form that is not supported");
+        return false;
+    }
+    bool matches = said != NULL && result == PATTERN_FOUND;
     if (!matches) {
         fprintf(trial->report, "wanted %s %s at line %s that matches /%s/, but %s\n",
                 severity == SEVERITY_ERROR ? "an" : "a", word, wanted->name, wanted->text,

@@ -9,7 +9,8 @@
 
 #include <cmocka.h>
 
-// The inputs are go: Bool, level: BITS[8, Signed], bus.data: BITS[72], op: [Idle, Load[a, b], Stop].
+// The inputs are go: Bool, level: BITS[8, Signed], bus.data: BITS[72], op: [Idle, Load[a, b],
+// Stop].
 typedef struct {
     Arena *arena;
     Diagnostics diagnostics;
@@ -64,8 +65,8 @@ static Stimulus *read_text(Bench *bench, const char *text)
 {
     bench->diagnostics = (Diagnostics){.arena = bench->arena};
     FILE *stream = fmemopen((void *)text, strlen(text), "r");
-    Stimulus *stimulus =
-        stimulus_read_csv(bench->arena, stream, "in.csv", &bench->design.inputs, &bench->diagnostics);
+    Stimulus *stimulus = stimulus_read_csv(bench->arena, stream, "in.csv", &bench->design.inputs,
+                                           &bench->diagnostics);
     fclose(stream);
     return stimulus;
 }
@@ -116,7 +117,8 @@ static void reads_files_as_people_save_them(void **state)
 static void reads_each_kind_of_value(void **state)
 {
     assert_string_equal(column_of(*state, "tick,go\n2,TRUE\n3,0\n", GO), "False False True False");
-    assert_string_equal(column_of(*state, "level\n-128\n127\n0x80\n-0\n", LEVEL), "-128 127 -128 0");
+    assert_string_equal(column_of(*state, "level\n-128\n127\n0x80\n-0\n", LEVEL),
+                        "-128 127 -128 0");
     assert_string_equal(column_of(*state, "Bus Data\n4722366482869645213695\n0x1_0000\n7\n", DATA),
                         "4722366482869645213695 65536 7");
     assert_string_equal(column_of(*state, "op\nSTOP\n\"Load[b:True, a: 0xF]\"\n0\n", OP),
