@@ -100,7 +100,8 @@ Span span_since(const Parser *parser, Span first)
 
 bool has_given_up(const Parser *parser)
 {
-    return parser->diagnostics->error_count >= parser->error_ceiling;
+    return parser->diagnostics->error_count >= parser->error_ceiling ||
+           parser->token_count > TOKEN_LIMIT;
 }
 
 Diagnostic *syntax_error(Parser *parser, Span span, const char *format, ...)

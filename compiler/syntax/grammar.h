@@ -20,8 +20,10 @@ typedef struct {
     bool is_lost;
     bool ignores_line_ends; // directly inside brackets that hold only one expression
     bool is_in_text;
-    size_t error_ceiling; // the error count at which the parser gives up
-    Table last_uses;      // of each name, for finding one that a list has twice
+    TokenList text_tokens; // of the latest interpolation
+    size_t token_count;    // of the file, and of its interpolations so far
+    size_t error_ceiling;  // the error count at which the parser gives up
+    Table last_uses;       // of each name, for finding one that a list has twice
     uint32_t list_count;
     Diagnostic unsaid; // takes the notes and hints of a mistake that is not reported
 } Parser;

@@ -4,6 +4,8 @@
 // (`&&`, `8'hFF`) becomes one foreign token, so that the parser can say how Boon writes it.
 #include "compiler/syntax/lexer.h"
 
+#include "compiler/syntax/parser.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -315,6 +317,14 @@ static Token scan_token(Lexer *lexer)
     return token;
 }
 
+void report_too_many_tokens(Span span, Diagnostics *diagnostics)
+{
+    Diagnostic *error =
+        report_error(diagnostics, span, "this file has more words and symbols than the limit of %d",
+                     TOKEN_LIMIT);
+    diagnostic_hint(error, "keep large tables in a hex file, for Memory/load_hex");
+}
+
 bool tokenize(Arena *arena, Span span, TokenList *tokens, Diagnostics *diagnostics)
 {
     Lexer lexer = {
@@ -327,6 +337,10 @@ bool tokenize(Arena *arena, Span span, TokenList *tokens, Diagnostics *diagnosti
     Token token;
     do {
         token = scan_token(&lexer);
+        if (tokens->count == TOKEN_LIMIT) {
+            report_too_many_tokens((Span){span.file, token.start, token.end}, diagnostics);
+            return false;
+        }
         VECTOR_PUSH(arena, tokens, token);
     } while (token.kind != TOKEN_END && !lexer.has_failed);
     return !lexer.has_failed && pair_brackets(span.file, tokens, diagnostics);

@@ -68,6 +68,8 @@ bool source_check_encoding(const SourceFile *source, Diagnostics *diagnostics);
 // it can read past, and give true.
 bool tokenize(Arena *arena, Span span, TokenList *tokens, Diagnostics *diagnostics);
 
+void report_too_many_tokens(Span span, Diagnostics *diagnostics);
+
 // The part of tokenize that fills in each `partner`.
 bool pair_brackets(const SourceFile *source, TokenList *tokens, Diagnostics *diagnostics);
 

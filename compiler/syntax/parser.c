@@ -24,6 +24,7 @@ static Parser open_parser(Arena *arena, const SourceFile *source, Diagnostics *d
     parser.is_lost =
         !source_check_encoding(source, diagnostics) ||
         !tokenize(parser.scratch, (Span){source, 0, source->length}, &tokens, diagnostics);
+    parser.token_count = tokens.count;
     parser.tokens = parser.is_lost ? NO_TOKENS : tokens.items;
     return parser;
 }

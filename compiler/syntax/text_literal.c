@@ -125,16 +125,29 @@ static void parse_interpolated(Parser *parser, TextPart *part)
     }
 }
 
+static bool tokenize_interpolation(Parser *parser, Span inside)
+{
+    parser->text_tokens.count = 0;
+    if (has_given_up(parser) ||
+        !tokenize(parser->scratch, inside, &parser->text_tokens, parser->diagnostics)) {
+        return false;
+    }
+    parser->token_count += parser->text_tokens.count + strlen("{}");
+    if (parser->token_count > TOKEN_LIMIT) {
+        report_too_many_tokens(inside, parser->diagnostics);
+    }
+    return parser->token_count <= TOKEN_LIMIT;
+}
+
 // Points the cursor at the tokens between the braces, and then back.
 static void parse_interpolation(Parser *parser, Span inside, TextPart *part)
 {
-    TokenList tokens = {0};
-    if (has_given_up(parser) || !tokenize(parser->scratch, inside, &tokens, parser->diagnostics)) {
+    if (!tokenize_interpolation(parser, inside)) {
         parser->is_lost = true;
         return;
     }
     const Parser outer = *parser;
-    parser->tokens = tokens.items;
+    parser->tokens = parser->text_tokens.items;
     parser->position = 0;
     parser->item_start = 0;
     parser->is_in_text = true;
@@ -147,6 +160,9 @@ static void parse_interpolation(Parser *parser, Span inside, TextPart *part)
 
 static const char *read_literal(const Parser *parser, TextReader *reader)
 {
+    if (is_at_interpolation(reader)) {
+        return "";
+    }
     TextBuffer literal = {.arena = parser->arena};
     while (reader->position < reader->end && !is_at_interpolation(reader)) {
         if (line_end_at(reader, reader->position) > 0) {

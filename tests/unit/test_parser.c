@@ -216,6 +216,7 @@ static void limits_hold_and_chains_use_no_stack(void **state)
     assert_int_equal(count_errors_in_repeated("", " |> f", TREE_HEIGHT_LIMIT), 0);
     assert_int_equal(count_errors_in_repeated("", "+1", TREE_HEIGHT_LIMIT + 1), 1);
     assert_int_equal(count_errors_in_repeated("~", "", TREE_HEIGHT_LIMIT + 1), 1);
+    assert_int_equal(count_errors_in_repeated("", ",x", TOKEN_LIMIT / 2), 1);
     assert_int_equal(count_errors_in_repeated("", "\nx ? y", 1000), 20);
 }
 

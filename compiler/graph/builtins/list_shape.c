@@ -156,7 +156,8 @@ static Value *append(Elaborator *elaborator, Call *call)
     if (list == NULL) {
         return NULL;
     }
-    return join(elaborator, (ThunkList[]){list->list, {&call->arguments[1], 1}}, 2);
+    return join(elaborator, (ThunkList[]){list->list, {.items = &call->arguments[1], .count = 1}},
+                2);
 }
 
 static Value *concat(Elaborator *elaborator, Call *call)
@@ -214,9 +215,14 @@ static Value *split(Elaborator *elaborator, Call *call)
     if (call->builtin->variant == KEEP_FRONT) {
         kept.count = front;
     } else if (front > 0) {
-        kept = (ThunkList){kept.items + front, kept.count - front};
+        kept = (ThunkList){.items = kept.items + front, .count = kept.count - front};
     }
-    return join(elaborator, &kept, 1);
+    // A list never changes, so the part can share its items with the whole.
+    Value *part = list_value(elaborator, 0);
+    if (part != NULL) {
+        part->list = (ThunkList){.items = kept.items, .count = kept.count};
+    }
+    return part;
 }
 
 static Value *zip(Elaborator *elaborator, Call *call)

@@ -63,7 +63,9 @@ static bool is_plain(const Search *search)
     // A counter has every value as far as is known here, and often only a few.
     const Node *subject = search->assumptions[0].subject;
     bool is_whole_bool = subject->type->kind == TYPE_BOOL && subject == search->choice->operands[0];
-    return subject->type->kind == TYPE_TAGS || is_whole_bool ||
+    bool is_input_field =
+        is_operation(subject, OPERATION_SLICE) && subject->operands[0]->kind == NODE_INPUT;
+    return subject->type->kind == TYPE_TAGS || is_whole_bool || is_input_field ||
            search->analysis->codes[subject->index] != all_codes(subject->type);
 }
 

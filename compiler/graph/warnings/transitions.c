@@ -62,6 +62,49 @@ static bool leads_to_operand(const Node *node, uint32_t position)
            node->kind != NODE_HOLD_NAME && node->kind != NODE_BINDING;
 }
 
+static bool reads_register(const Node *node, const Node *hold, int *steps_left)
+{
+    if (node == hold || (node->kind == NODE_HOLD_NAME && node->operands[0] == hold)) {
+        return true;
+    }
+    for (uint32_t i = 0; node->kind == NODE_OPERATION && i < node->operand_count; i++) {
+        if (--*steps_left < 0) {
+            return false;
+        }
+        if (reads_register(node->operands[i], hold, steps_left)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void try_write(Transition *transition, const Node *written)
+{
+    transition->written = written;
+    bool stays = first_matching_arm(&transition->matcher, transition->choice) == transition->arm;
+    transition->can_stay |= stays;
+    transition->can_leave |= !stays;
+}
+
+// A Bool or a tag from outside the register can be any of its codes.
+static void try_each_value(Transition *transition, const Node *node)
+{
+    uint64_t code = 0;
+    bool is_enumerable = node->type->kind == TYPE_BOOL || node->type->kind == TYPE_TAGS;
+    if (!is_enumerable || node_code(node, &code) || node->kind == NODE_BINDING ||
+        reads_register(node, transition->hold, &(int){DEEPEST_WALK})) {
+        try_write(transition, node);
+        return;
+    }
+    Node value = {.kind = NODE_OPERATION, .operation = OPERATION_TAG};
+    for (value.parameter = 0; value.parameter < OTHER_CODES; value.parameter++) {
+        if ((transition->analysis->codes[node->index] >> value.parameter & 1) != 0) {
+            try_write(transition, &value);
+        }
+    }
+    transition->written = NULL;
+}
+
 static void visit_writes(Transition *transition, const Node *node, int depth)
 {
     bool is_leaf = true;
@@ -72,11 +115,7 @@ static void visit_writes(Transition *transition, const Node *node, int depth)
         }
     }
     if (is_leaf && node->kind != NODE_SKIP) {
-        transition->written = node;
-        bool stays =
-            first_matching_arm(&transition->matcher, transition->choice) == transition->arm;
-        transition->can_stay |= stays;
-        transition->can_leave |= !stays;
+        try_each_value(transition, node);
     }
 }
 
@@ -103,22 +142,6 @@ static void check_arm(Transition transition)
         diagnostic_hint(warning, "give `SKIP` to stay in a state, or choose with WHEN inside "
                                  "`PASSED.clk |> THEN { ... }`");
     }
-}
-
-static bool reads_register(const Node *node, const Node *hold, int *steps_left)
-{
-    if (node == hold || (node->kind == NODE_HOLD_NAME && node->operands[0] == hold)) {
-        return true;
-    }
-    for (uint32_t i = 0; node->kind == NODE_OPERATION && i < node->operand_count; i++) {
-        if (--*steps_left < 0) {
-            return false;
-        }
-        if (reads_register(node->operands[i], hold, steps_left)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 // Looks for WHILEs on the register among the ways to its update.

@@ -72,11 +72,21 @@ void check_unproduced_tags(Analysis *analysis)
     }
 }
 
+// The bits of an index that can be set: widening unsigned bits adds none.
+static uint32_t useful_width(const Node *index)
+{
+    bool keeps_value =
+        is_operation(index, OPERATION_ZERO_EXTEND) ||
+        (is_operation(index, OPERATION_RESIZE) && !index->operands[0]->type->is_signed);
+    bool widens = keeps_value && index->operands[0]->type->width < index->type->width;
+    return widens ? index->operands[0]->type->width : index->type->width;
+}
+
 static void check_index(Analysis *analysis, const Node *access)
 {
     const Node *index = access->operands[1];
     uint32_t count = access->operands[0]->type->count;
-    uint32_t width = index->type->width;
+    uint32_t width = useful_width(index);
     if (index->kind == NODE_CONSTANT || width >= bits_for(count)) {
         return;
     }
