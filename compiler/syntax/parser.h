@@ -12,7 +12,7 @@ enum {
     // walks expressions needs the same care as for a long chain of bindings.
     TREE_HEIGHT_LIMIT = 200000,
     NUMBER_DIGIT_LIMIT = 100000,
-    TOKEN_LIMIT = 8000000, // in one file
+    TOKEN_LIMIT = 6000000, // in one file
 };
 
 // Each reports every independent mistake that it finds, and gives NULL if there was any.
