@@ -1,7 +1,6 @@
 // From a graph to an optimized netlist: lowering, then the passes in their order.
 #include "compiler/netlist/lower/lower.h"
 #include "compiler/netlist/passes/passes.h"
-#include "compiler/netlist/passes/roots.h"
 
 // Each pass uncovers work for the others, but after a few rounds hardly any.
 enum {
@@ -54,23 +53,6 @@ static bool needs_clock(const Netlist *netlist)
     return netlist->registers.count > 0;
 }
 
-static Netlist *copy_netlist(Arena *arena, const Netlist *draft)
-{
-    Netlist *netlist = ARENA_NEW(arena, Netlist);
-    *netlist = netlist_copy_roots(arena, draft);
-    netlist->nets.items = ARENA_ARRAY(arena, Net, draft->nets.count);
-    netlist->nets.count = draft->nets.count;
-    netlist->nets.capacity = draft->nets.count;
-    for (size_t index = 0; index < draft->nets.count; index++) {
-        Net net = draft->nets.items[index];
-        if (net.operand_count > 0) {
-            net.operands = arena_copy(arena, net.operands, net.operand_count * sizeof(NetId));
-        }
-        netlist->nets.items[index] = net;
-    }
-    return netlist;
-}
-
 Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state,
                        const NetlistOptions *options)
 {
@@ -81,8 +63,7 @@ Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state
     if (!options->skips_optimizer) {
         optimize(&draft);
     }
-    Netlist *netlist = copy_netlist(arena, &draft.builder.netlist);
-    builder_release(&draft.builder);
+    Netlist *netlist = builder_finish(&draft.builder);
     netlist->has_clock = needs_clock(netlist);
     return netlist;
 }

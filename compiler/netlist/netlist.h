@@ -148,6 +148,11 @@ typedef struct {
 Netlist *netlist_build(Arena *arena, const Graph *graph, const StateTable *state,
                        const NetlistOptions *options);
 
+// The same design with fewer gates, in forms that would only slow a simulator down: constant
+// products as sums, one adder for the sums in the arms of a choice, large tables in block RAM.
+// Ports, registers and memories keep their places.
+const Netlist *netlist_shape_for_gates(Arena *arena, const Netlist *netlist);
+
 // Appends the netlist as text, a line for each net, for tests and for debugging.
 void netlist_print(TextBuffer *buffer, const Netlist *netlist);
 

@@ -1,6 +1,8 @@
 // The table that shares equal nets, and the nets that have no operands to fold.
 #include "compiler/netlist/builder/builder.h"
 
+#include "compiler/netlist/builder/roots.h"
+
 #include <string.h>
 
 enum {
@@ -28,6 +30,26 @@ void builder_start(Builder *builder, Arena *lasting, size_t expected_nets)
 void builder_release(Builder *builder)
 {
     arena_destroy(builder->storage);
+}
+
+Netlist *builder_finish(Builder *builder)
+{
+    Arena *arena = builder->lasting;
+    size_t count = builder->netlist.nets.count;
+    Netlist *netlist = ARENA_NEW(arena, Netlist);
+    *netlist = netlist_copy_roots(arena, &builder->netlist);
+    netlist->nets.items = ARENA_ARRAY(arena, Net, count);
+    netlist->nets.count = count;
+    netlist->nets.capacity = count;
+    for (NetId id = 0; id < count; id++) {
+        Net net = *net_at(builder, id);
+        if (net.operand_count > 0) {
+            net.operands = arena_copy(arena, net.operands, net.operand_count * sizeof(NetId));
+        }
+        netlist->nets.items[id] = net;
+    }
+    builder_release(builder);
+    return netlist;
 }
 
 bool net_operation_commutes(NetOperation operation)

@@ -30,6 +30,9 @@ typedef VECTOR(NetId) NetIdList;
 void builder_start(Builder *builder, Arena *lasting, size_t expected_nets);
 void builder_release(Builder *builder);
 
+// Moves the netlist to the lasting arena, and releases the builder.
+Netlist *builder_finish(Builder *builder);
+
 // ---- Looking at nets. A pointer is valid until the next net is built.
 
 static inline Net *net_at(const Builder *builder, NetId id)

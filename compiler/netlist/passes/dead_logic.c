@@ -1,6 +1,6 @@
 // Drops everything that no output, probe or effect depends on, and closes the gaps in place.
+#include "compiler/netlist/builder/roots.h"
 #include "compiler/netlist/passes/passes.h"
-#include "compiler/netlist/passes/roots.h"
 
 typedef struct {
     Netlist *netlist;

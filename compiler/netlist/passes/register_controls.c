@@ -1,7 +1,7 @@
 // Turns the arms in which a register keeps its value into its enable, and an arm that gives its
 // power-on value into its reset. Flip-flops have both pins, and people write them so.
+#include "compiler/netlist/builder/roots.h"
 #include "compiler/netlist/passes/rewrite.h"
-#include "compiler/netlist/passes/roots.h"
 
 enum {
     DEEPEST_ARM = 12
@@ -18,12 +18,6 @@ typedef struct {
     NetId changes;
     NetId value;
 } Update;
-
-static void count_use(void *context, NetId *net)
-{
-    uint32_t *use_counts = context;
-    use_counts[*net]++;
-}
 
 static Update split(Extraction *extraction, NetId id, int depth);
 
@@ -133,13 +127,8 @@ void extract_register_controls(Draft *draft)
     Extraction extraction = {0};
     Rewrite *rewrite = &extraction.rewrite;
     rewrite_begin(rewrite, draft);
-    extraction.use_counts = ARENA_ARRAY(rewrite->arena, uint32_t, netlist->nets.count);
-    visit_roots(netlist, count_use, extraction.use_counts);
+    extraction.use_counts = count_uses(rewrite->arena, netlist);
     for (NetId id = 0; id < netlist->nets.count; id++) {
-        const Net *net = &netlist->nets.items[id];
-        for (uint32_t position = 0; position < net->operand_count; position++) {
-            extraction.use_counts[net->operands[position]]++;
-        }
         rewrite_replace(rewrite, id, rewrite_as_is(rewrite, id));
     }
     rewrite_connect(rewrite);

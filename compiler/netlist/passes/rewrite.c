@@ -1,6 +1,6 @@
 #include "compiler/netlist/passes/rewrite.h"
 
-#include "compiler/netlist/passes/roots.h"
+#include "compiler/netlist/builder/roots.h"
 
 void rewrite_begin(Rewrite *rewrite, Draft *draft)
 {

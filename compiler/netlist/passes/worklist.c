@@ -1,6 +1,6 @@
 #include "compiler/netlist/passes/worklist.h"
 
-#include "compiler/netlist/passes/roots.h"
+#include "compiler/netlist/builder/roots.h"
 
 Worklist worklist_create(Arena *arena, size_t item_count)
 {

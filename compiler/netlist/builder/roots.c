@@ -1,4 +1,4 @@
-#include "compiler/netlist/passes/roots.h"
+#include "compiler/netlist/builder/roots.h"
 
 static void visit_present(NetId *net, NetVisitor *visit, void *context)
 {
@@ -47,6 +47,25 @@ void visit_roots(Netlist *netlist, NetVisitor *visit, void *context)
     for (size_t index = 0; index < netlist->memories.count; index++) {
         visit_memory_inputs(&netlist->memories.items[index], visit, context);
     }
+}
+
+static void count_use(void *context, NetId *net)
+{
+    uint32_t *use_counts = context;
+    use_counts[*net]++;
+}
+
+uint32_t *count_uses(Arena *arena, Netlist *netlist)
+{
+    uint32_t *use_counts = ARENA_ARRAY(arena, uint32_t, netlist->nets.count);
+    visit_roots(netlist, count_use, use_counts);
+    for (NetId id = 0; id < netlist->nets.count; id++) {
+        const Net *net = &netlist->nets.items[id];
+        for (uint32_t position = 0; position < net->operand_count; position++) {
+            use_counts[net->operands[position]]++;
+        }
+    }
+    return use_counts;
 }
 
 static void *copy_items(Arena *arena, const void *items, size_t size)

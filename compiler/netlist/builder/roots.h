@@ -15,5 +15,8 @@ void visit_observed(Netlist *netlist, NetVisitor *visit, void *context);
 // All of the above.
 void visit_roots(Netlist *netlist, NetVisitor *visit, void *context);
 
+// By net: how many operands and roots it is.
+uint32_t *count_uses(Arena *arena, Netlist *netlist);
+
 // A copy whose arrays are in `arena`, with no nets.
 Netlist netlist_copy_roots(Arena *arena, const Netlist *netlist);

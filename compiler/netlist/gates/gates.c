@@ -1,0 +1,58 @@
+// Turns an optimized netlist into the one to synthesize.
+#include "compiler/netlist/gates/gates.h"
+
+#include "compiler/netlist/builder/roots.h"
+
+// Synthesis builds a table of this size from logic, at more than three lookup tables a bit.
+enum {
+    FEWEST_BLOCK_ROM_CELLS = 64,
+    FEWEST_BLOCK_ROM_BITS = 1024,
+};
+
+// Asking for block RAM fails where it cannot be had, so only the plainest tables ask: those with
+// one read, always in range and straight into a register.
+static void put_tables_in_block_ram(Rewrite *rewrite, const uint32_t *use_counts)
+{
+    const Netlist *from = rewrite->from;
+    uint32_t *read_counts = ARENA_ARRAY(rewrite->arena, uint32_t, from->memories.count);
+    for (NetId id = 0; id < from->nets.count; id++) {
+        if (from->nets.items[id].operation == NET_MEMORY_READ) {
+            read_counts[from->nets.items[id].parameter] += use_counts[id];
+        }
+    }
+    for (size_t index = 0; index < from->registers.count; index++) {
+        const Net *read = &from->nets.items[from->registers.items[index].next];
+        if (read->operation != NET_MEMORY_READ || read_counts[read->parameter] != 1) {
+            continue;
+        }
+        NetMemory *memory = &rewrite->to.netlist.memories.items[read->parameter];
+        const Net *address = &from->nets.items[read->operands[0]];
+        if (memory->style == MEMORY_STYLE_AUTOMATIC && memory->writes.count == 0 &&
+            address->constant == NULL && address->width < bits_for(memory->size) &&
+            address->width >= bits_for(FEWEST_BLOCK_ROM_CELLS - 1) &&
+            (uint64_t)memory->size * memory->width >= FEWEST_BLOCK_ROM_BITS) {
+            memory->style = MEMORY_STYLE_BLOCK;
+        }
+    }
+}
+
+const Netlist *netlist_shape_for_gates(Arena *arena, const Netlist *netlist)
+{
+    Draft draft = {.keeps_all_state = true};
+    builder_start(&draft.builder, arena, 0);
+    draft.builder.netlist = *netlist;
+    Rewrite rewrite;
+    rewrite_begin(&rewrite, &draft);
+    const uint32_t *use_counts = count_uses(rewrite.arena, &draft.builder.netlist);
+    for (NetId id = 0; id < netlist->nets.count; id++) {
+        NetId shaped = expand_constant_product(&rewrite, id);
+        if (shaped == NO_NET) {
+            shaped = factor_choice(&rewrite, id, use_counts);
+        }
+        rewrite_replace(&rewrite, id, shaped != NO_NET ? shaped : rewrite_as_is(&rewrite, id));
+    }
+    put_tables_in_block_ram(&rewrite, use_counts);
+    rewrite_connect(&rewrite);
+    rewrite_finish(&rewrite);
+    return builder_finish(&draft.builder);
+}

@@ -1,0 +1,11 @@
+// Rules that make a netlist smaller in lookup tables, and slower on a processor.
+//
+// Each looks at one old net of a rewrite, and gives its replacement or NO_NET.
+#pragma once
+
+#include "compiler/netlist/passes/rewrite.h"
+
+NetId expand_constant_product(Rewrite *rewrite, NetId old);
+
+// `use_counts` is by old net.
+NetId factor_choice(Rewrite *rewrite, NetId old, const uint32_t *use_counts);
