@@ -65,6 +65,7 @@ static void run_check(Invocation *invocation, const Target *target, const Bitstr
     }
     printf("every pin agrees for %" PRIu64 " ticks (%" PRIu64 " output changes)\n",
            summary.tick_count, summary.change_count);
+    fflush(stdout);
     if (summary.change_count == 0) {
         invocation_note(invocation, "no output changed in that time, so the check shows little; "
                                     "give it more --ticks or an --input");

@@ -8,7 +8,7 @@
 enum {
     MOST_ROWS = 40,
     MOST_CHANGES = 128,
-    LONGEST_DRAWN_STRETCH = 8, // of ticks without a change; a longer one is cut short
+    LONGEST_DRAWN_STRETCH = 16, // of ticks without a change; a longer one is cut short
     WIDEST_VALUE = 24,
     DEFAULT_PAGE_WIDTH = 100,
 };

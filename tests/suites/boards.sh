@@ -1,0 +1,201 @@
+#!/usr/bin/env bash
+# `synth`, `flash` and `boards`. No test touches a real programmer.
+# shellcheck source=tests/suites/common.sh
+. "$(dirname "$0")/common.sh"
+
+BLINKY=$ROOT/hw/examples/blinky.bn
+
+# mock PROGRAM SCRIPT: puts a shell script of that name first on PATH.
+mock() {
+    mkdir -p bin
+    printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"
+    chmod +x "bin/$1"
+    PATH=$PWD/bin:$PATH
+}
+
+# The table is read from tick 0 on and is also written, so a design that started early or late, or
+# whose memory lost its contents, shows at the pins.
+write_memory_design() {
+    cat >table.bn <<'END'
+FUNCTION table(button: Bool) {
+    address: BITS[8] { 0 } |> HOLD address { PASSED.clk |> THEN { address + 1 } }
+    cells: MEMORY[256] { BITS[4] { 0 } }
+        |> Memory/initialize(i, data: Bits/u_from_number(value: i * i / 3 + i, width: 4))
+        |> Memory/write(address: address + 9, data: word |> Stream/filter(if: button))
+    word: BITS[4] { 5 } |> HOLD word { PASSED.clk |> THEN { cells |> Memory/read(address: address) } }
+    [leds: word]
+}
+END
+}
+
+test_block_ram_survives_into_the_bitstream() {
+    write_memory_design
+    local folder="it's \"é\"; -x"
+    mkdir "$folder"
+    mv table.bn "$folder"
+    expect_status 0 "$BOONHW" synth "$folder/table.bn" --board icestick -o "$folder/out" --check --ticks 600
+    expect_match 'every pin agrees for 600 ticks \([0-9]{3,} output changes' stdout
+    expect_match 'block RAMs +1 of +16' stdout
+    expect_match 'ns +(word|address|cells) .*table.bn:[0-9]' stdout
+    expect_match '"brams": 1,' "$folder/out/report.json"
+    expect_match '"timing_met": true' "$folder/out/report.json"
+    expect_match 'HOLD_TICKS = 180;' "$folder/out/table_board.v"
+    expect_equal 32220 "$(wc -c <"$folder/out/table.bin")"
+}
+
+test_the_check_sees_a_damaged_memory() {
+    write_memory_design
+    mock icepack "sed -i '/^.ram_data/ { n; y/0123456789abcdef/123456789abcdef0/ }' \"\$1\"
+        exec $(command -v icepack) \"\$@\""
+    expect_status 1 "$BOONHW" synth table.bn --board icestick --check --ticks 600
+    expect_match 'table.bn:.*differs from the simulator in tick [0-9]+: pin 9[5-9] \(leds' stderr
+}
+
+test_shared_pins_and_a_divided_pll() {
+    cat >bus.bn <<'END'
+FUNCTION bus(data: BITS[2], alarm_in: Bool, mode: Bool) {
+    count: BITS[4] { 0 } |> HOLD count { PASSED.clk |> THEN { count + 1 } }
+    [data: [out: count[1:0], enable: count[3]], alarm: count[2], leds: BITS[3] { data, alarm_in & mode }, spare: count]
+}
+-- pins: spare=none mode=no_such_signal
+END
+    expect_status 0 "$BOONHW" synth bus.bn --board icebreaker -o out --clock 9MHz --check --ticks 200 \
+        --pin data=2,3:low --pin alarm=4:open_drain:pullup --pin mode=True
+    expect_match 'at 9 MHz, from the PLL' stdout
+    expect_match 'every pin agrees for 200 ticks \([0-9]{3,} output' stdout
+    expect_match 'alarm_in +<- pin 4' stdout
+    expect_match '^set_io -pullup yes pin_4 4$' out/bus.pcf
+    expect_match 'assign pin_11 = ~out_leds\[0\]' out/bus_board.v
+}
+
+test_missed_timing_names_the_path_and_gives_no_bitstream() {
+    cat >slow.bn <<'END'
+FUNCTION slow(button: Bool) {
+    seed: BITS[8] { 0 } |> HOLD seed { PASSED.clk |> THEN { BITS[8] { seed[6:0], button } } }
+    square: seed * seed * seed
+    result: BITS[8] { 0 } |> HOLD result { square }
+    [led: result[7]]
+}
+END
+    expect_status 1 "$BOONHW" synth slow.bn --board icestick -o out --clock 200MHz
+    expect_match 'nearest clock .* is 201 MHz' stderr
+    expect_match 'slow.bn:4:.*timing is missed' stderr
+    expect_match '--clock [0-9]+' stderr
+    expect_match 'ns +seed +slow.bn:2' stdout
+    expect_match 'multiply\) +slow.bn:3' stdout
+    expect_match '"timing_met": false' out/report.json
+    [[ ! -e out/slow.bin ]]
+}
+
+test_a_design_that_does_not_fit() {
+    cat >big.bn <<'END'
+FUNCTION big(button: Bool) {
+    address: BITS[14] { 0 } |> HOLD address { PASSED.clk |> THEN { address + 1 } }
+    cells: MEMORY[9000] { BITS[8] { 0 } } |> Memory/write(address: address + 1, data: word + Bits/zero_extend(button, to: 8))
+    word: BITS[8] { 0 } |> HOLD word { PASSED.clk |> THEN { cells |> Memory/read(address: address) } }
+    [led: word[7]]
+}
+END
+    expect_status 1 "$BOONHW" synth big.bn --board icestick
+    expect_match 'does not fit icestick: it needs [0-9]+ block RAMs, and the hx1k has 16' stderr
+    expect_match 'big.bn:3' stderr
+}
+
+test_binding_mistakes_say_what_to_do() {
+    echo 'FUNCTION two(enable: Bool) { [a: enable, b: BITS[2] { enable, enable }] }' >two.bn
+    refused() {
+        local pattern=$1
+        shift
+        expect_status 1 "$BOONHW" synth two.bn --board icebreaker "$@"
+        expect_match "$pattern" stderr
+    }
+    local good=(--pin enable=btn1 --pin a=led1 --pin b=none)
+    refused 'two.bn:1:[0-9]+: error: the input .enable. is not bound'
+    expect_match '--pin enable=SIGNAL.*btn0, btn1' stderr
+    refused 'b\[1\]. is not bound' --pin enable=btn1 --pin a=led1 --pin 'b[0]=led2'
+    refused 'did you mean .led_r' "${good[@]}" --pin a=lde_r
+    refused 'no port .c' "${good[@]}" --pin c=led2
+    refused 'takes 2 pins, not 1' "${good[@]}" --pin b=led2
+    refused 'both drive pin 26' "${good[@]}" --pin b=26,27
+    refused 'would fight .uart_rx' "${good[@]}" --pin a=6
+    refused "the oscillator's" "${good[@]}" --pin a=35
+    refused 'cannot be left open' "${good[@]}" --pin enable=none
+    refused 'cannot make a clock of 400 MHz' "${good[@]}" --clock 400MHz
+    [[ ! -e build ]]
+    refused 'has no I/O pin 99' "${good[@]}" --pin a=99
+    expect_status 2 "$BOONHW" synth two.bn --board icebraker
+    expect_match 'did you mean .icebreaker' stderr
+}
+
+test_one_blinky_builds_for_the_other_ice40_boards() {
+    for board in icesugar hx8k_breakout tinyfpga_bx; do
+        expect_status 0 "$BOONHW" synth "$BLINKY" --board $board
+        [[ -s build/$board/blinky.bin ]]
+    done
+    # Half a second at this board's 16 MHz, and its USB pull-up held off.
+    expect_match "7999999|7[aA]11[fF][fF]" build/tinyfpga_bx/blinky.v
+    expect_match "assign pin_A3 = 1'b0" build/tinyfpga_bx/blinky_board.v
+}
+
+test_other_families_get_netlist_and_constraints() {
+    expect_status 0 "$BOONHW" synth "$BLINKY" --board tang_nano_9k -o gowin
+    expect_match '^IO_LOC "pin_10" 10;' gowin/blinky.cst
+    expect_match '"type": "DFF' gowin/blinky.netlist.json
+    expect_match '"ffs": [1-9]' gowin/report.json
+
+    mock nextpnr-ecp5 "echo \"\$@\" >$PWD/arguments; echo routed >routed.txt
+        echo '{\"fmax\": {\"clock\": {\"achieved\": 90, \"constraint\": 25}}}' >timing.json"
+    mock ecppack "cp \"\$1\" \"\$2\""
+    expect_status 0 "$BOONHW" synth "$BLINKY" --board ulx3s --device lfe5u-85f -o ecp5
+    expect_match '^LOCATE COMP "pin_B2" SITE "B2";' ecp5/blinky.lpf
+    expect_match '--85k --package CABGA381' arguments
+    expect_equal routed "$(cat ecp5/blinky.bit)"
+}
+
+test_a_missing_tool_names_its_package() {
+    expect_status 3 env PATH=/nowhere "$BOONHW" synth "$BLINKY" --board icebreaker
+    expect_match 'yosys' stderr
+}
+
+test_flash_runs_the_programmer() {
+    mock iceprog "printf '%s\n' \"\$@\" >$PWD/arguments; exit \${PROGRAMMER_STATUS:-0}"
+    expect_status 0 "$BOONHW" flash "$BLINKY" --board icestick -o 'a b'
+    expect_equal 'a b/blinky.bin' "$(cat arguments)"
+    rm arguments
+    expect_status 0 "$BOONHW" flash 'a b/blinky.bin' --board hx8k_breakout --dry-run
+    expect_equal "iceprog -S 'a b/blinky.bin'" "$(cat stdout)"
+    expect_status 1 "$BOONHW" flash missing.bin --board icestick
+    expect_status 2 "$BOONHW" flash 'a b/report.json' --board icestick
+    [[ ! -e arguments ]]
+    PROGRAMMER_STATUS=1 expect_status 3 "$BOONHW" flash 'a b/blinky.bin' --board icestick
+}
+
+test_boards_are_listed() {
+    expect_status 0 "$BOONHW" boards
+    expect_equal 8 "$(grep -c '^[a-z]' stdout)"
+    expect_status 0 "$BOONHW" boards icesugar
+    expect_match '^sw0 +switch +18, active level unverified' stdout
+}
+
+test_a_board_file_as_people_save_it() {
+    mkdir clean messy
+    "$BOONHW" boards hx8k_breakout --file >clean/mine.board
+    {
+        printf '\357\273\277# mine\r\n\r\n'
+        sed -E '/^(title|source)/! s/ +/\t/g; s/^led/  LED/; s/C3/c3/; s/$/\r/' clean/mine.board
+    } >messy/mine.board
+    "$BOONHW" boards clean/mine.board >wanted
+    expect_status 0 "$BOONHW" boards messy/mine.board
+    expect_same_file wanted stdout
+
+    sed 's/^boon-board 1/boon-board 2/' clean/mine.board >bad.board
+    expect_status 1 "$BOONHW" boards bad.board
+    expect_match 'bad.board:1:12: error: .*version 2' stderr
+    sed 's/^package.*/package --run=x/; s/C3/C3;/; /^clock/d' clean/mine.board >bad.board
+    expect_status 1 "$BOONHW" boards bad.board
+    expect_match 'must start with a letter' stderr
+    expect_match 'is no package pin' stderr
+    expect_match 'needs a line like .clock' stderr
+}
+
+run_tests
