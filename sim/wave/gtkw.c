@@ -88,7 +88,8 @@ static void write_row(TextBuffer *text, const char *top, const WaveSignal *signa
                      : type->width <= WIDEST_DECIMAL ? ROW_DECIMAL
                                                      : ROW_HEXADECIMAL;
     text_format(text, "@%x\n[color] %d\n%s.%s", flags, colours[signal->role], top, signal->path);
-    if (is_vector) {
+    // GTKWave names a VCD integer, as which a signed value is declared, without its range.
+    if (is_vector && !type->is_signed) {
         text_format(text, "[%u:0]", type->width - 1);
     }
     text_append(text, "\n");

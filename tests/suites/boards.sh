@@ -17,11 +17,11 @@ mock() {
 # whose memory lost its contents, shows at the pins.
 write_memory_design() {
     cat >table.bn <<'END'
-FUNCTION table(button: Bool) {
+FUNCTION table(rx: Bool) {
     address: BITS[8] { 0 } |> HOLD address { PASSED.clk |> THEN { address + 1 } }
     cells: MEMORY[256] { BITS[4] { 0 } }
-        |> Memory/initialize(i, data: Bits/u_from_number(value: i * i / 3 + i, width: 4))
-        |> Memory/write(address: address + 9, data: word |> Stream/filter(if: button))
+        |> Memory/initialize(i, data: Bits/u_from_number(value: i * i * 3 % 31, width: 4))
+        |> Memory/write(address: address + 9, data: word |> Stream/filter(if: rx))
     word: BITS[4] { 5 } |> HOLD word { PASSED.clk |> THEN { cells |> Memory/read(address: address) } }
     [leds: word]
 }
@@ -55,7 +55,8 @@ test_shared_pins_and_a_divided_pll() {
     cat >bus.bn <<'END'
 FUNCTION bus(data: BITS[2], alarm_in: Bool, mode: Bool) {
     count: BITS[4] { 0 } |> HOLD count { PASSED.clk |> THEN { count + 1 } }
-    [data: [out: count[1:0], enable: count[3]], alarm: count[2], leds: BITS[3] { data, alarm_in & mode }, spare: count]
+    seen: BITS[3] { data, alarm_in & mode }
+    [data: [out: count[1:0], enable: count[3]], alarm: count[2], leds: seen, spare: count]
 }
 -- pins: spare=none mode=no_such_signal
 END
@@ -70,8 +71,8 @@ END
 
 test_missed_timing_names_the_path_and_gives_no_bitstream() {
     cat >slow.bn <<'END'
-FUNCTION slow(button: Bool) {
-    seed: BITS[8] { 0 } |> HOLD seed { PASSED.clk |> THEN { BITS[8] { seed[6:0], button } } }
+FUNCTION slow(rx: Bool) {
+    seed: BITS[8] { 0 } |> HOLD seed { PASSED.clk |> THEN { BITS[8] { seed[6:0], rx } } }
     square: seed * seed * seed
     result: BITS[8] { 0 } |> HOLD result { square }
     [led: result[7]]
@@ -89,9 +90,9 @@ END
 
 test_a_design_that_does_not_fit() {
     cat >big.bn <<'END'
-FUNCTION big(button: Bool) {
+FUNCTION big(rx: Bool) {
     address: BITS[14] { 0 } |> HOLD address { PASSED.clk |> THEN { address + 1 } }
-    cells: MEMORY[9000] { BITS[8] { 0 } } |> Memory/write(address: address + 1, data: word + Bits/zero_extend(button, to: 8))
+    cells: MEMORY[9000] { BITS[8] { 0 } } |> Memory/write(address: address + 1, data: word + Bits/zero_extend(rx, to: 8))
     word: BITS[8] { 0 } |> HOLD word { PASSED.clk |> THEN { cells |> Memory/read(address: address) } }
     [led: word[7]]
 }

@@ -14,7 +14,7 @@ values_of() {
             if (path $5 == wanted) { code = $4; width = $3; is_signed = $2 == "integer" }
         }
         /^1!$/ { is_high = 1 }
-        /^0!$/ && is_high { printf "%s%s", gap, value; gap = " "; is_high = 0 }
+        /^0!$/ && is_high && code != "" { printf "%s%s", gap, value; gap = " "; is_high = 0 }
         /^[01x]/ && substr($0, 2) == code { value = substr($0, 1, 1) }
         /^s/ && $2 == code { value = substr($1, 2); gsub(/\\040/, "_", value) }
         /^b/ && $2 == code {
@@ -179,7 +179,7 @@ test_view_without_a_display() {
     expect_status 3 env -u DISPLAY -u WAYLAND_DISPLAY "$BOONHW" view machine.bn --ticks 2
     expect_match 'run --show' stderr
     expect_status 0 "$BOONHW" view machine.bn --engine reference --ticks 2 --no-open --wave kept.vcd
-    expect_match '^machine.inner.total\[7:0\]$' kept.gtkw
+    expect_match '^machine.pair.high\[1:0\]$' kept.gtkw
 }
 
 test_graph_draws_the_flow() {
