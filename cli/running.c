@@ -214,6 +214,13 @@ static bool open_output_files(Run *run)
     Arena *arena = invocation->arena;
     Simulation *simulation = &run->simulation;
     if (option_given(invocation, "--save")) {
+        // A path that cannot be written is better found before a long run than after it.
+        OutputFile *trial =
+            output_open(arena, option_text(invocation, "--save"), invocation->diagnostics);
+        if (trial == NULL) {
+            return false;
+        }
+        output_discard(trial);
         simulation->final_state = state_image_create(arena, simulation->design->state);
     }
     if (has_waves(run)) {

@@ -32,12 +32,14 @@ bool graph_has_effect(const Graph *graph, EffectKind kind)
     return false;
 }
 
-// A queue that is fed steadily is at rest by its contents, but its ring turns in hardware.
-static bool has_ring(const Graph *graph)
+// Hardware can look busy while the state that the source speaks of stays the same: the ring of a
+// steadily fed queue turns, and one write to a memory undoes another.
+static bool hides_rest(const Graph *graph)
 {
     for (size_t index = 0; index < graph->nodes.count; index++) {
-        NodeKind kind = graph->nodes.items[index]->kind;
-        if (kind == NODE_DELAY || kind == NODE_BUFFER) {
+        const Node *node = graph->nodes.items[index];
+        if (node->kind == NODE_DELAY || node->kind == NODE_BUFFER ||
+            (node->kind == NODE_MEMORY_WRITE && node->memory->writes.count > 1)) {
             return true;
         }
     }
@@ -125,14 +127,23 @@ static Outcome run_unseen(const Simulation *simulation, const EngineKind *kind, 
 static Outcome run_pilot(const Simulation *simulation, Length length, Diagnostics *diagnostics)
 {
     const Graph *graph = simulation->design->graph;
-    bool may_miss_rest = length.stops_at_rest && has_ring(graph);
-    if (!may_miss_rest || graph_has_effect(graph, EFFECT_FINISH)) {
-        Outcome fast = run_unseen(simulation, engine_named(NULL, diagnostics), length, diagnostics);
-        if (fast.reason != STOP_AT_REST && !(fast.gave_up && may_miss_rest)) {
-            return fast;
-        }
+    bool may_miss_rest = length.stops_at_rest && hides_rest(graph);
+    if (may_miss_rest && !graph_has_effect(graph, EFFECT_FINISH)) {
+        return run_unseen(simulation, &REFERENCE_ENGINE, length, diagnostics);
     }
-    return run_unseen(simulation, &REFERENCE_ENGINE, length, diagnostics);
+    Outcome fast = run_unseen(simulation, engine_named(NULL, diagnostics), length, diagnostics);
+    if (fast.reason != STOP_AT_REST && !(fast.gave_up && may_miss_rest)) {
+        return fast;
+    }
+
+    // The long wait for Test/finish is over, and the slow engine need not repeat it.
+    uint64_t from = fast.gave_up ? first_tick_of(simulation) : fast.end_tick;
+    Length shorter = {later_by(from, ticks_of_patience(graph, USUAL_PATIENCE)), true};
+    bool is_cut = graph_has_effect(graph, EFFECT_FINISH) && shorter.end_tick < length.end_tick;
+    Outcome exact =
+        run_unseen(simulation, &REFERENCE_ENGINE, is_cut ? shorter : length, diagnostics);
+    exact.end_tick = exact.gave_up ? length.end_tick : exact.end_tick;
+    return exact;
 }
 
 static bool needs_pilot(const Simulation *simulation, Length length)
@@ -147,7 +158,7 @@ static bool needs_pilot(const Simulation *simulation, Length length)
         return false;
     }
     return !simulation->engine->knows_state || simulation->observers.count > 0 ||
-           simulation->final_state != NULL || (has_ring(graph) && !can_finish);
+           simulation->final_state != NULL || (hides_rest(graph) && !can_finish);
 }
 
 static Outcome drive_as_piloted(const Simulation *simulation, Driver *driver, Length length,

@@ -1,5 +1,5 @@
-// Tries ever smaller edits, and keeps each after which the failure is still there: first cutting
-// ticks out, then making one input at a time hold still.
+// Tries ever smaller edits, and keeps each after which the failure is still there: cutting ticks
+// out, and making one input at a time hold still.
 #include "sim/verify/shrink.h"
 
 #include "sim/batch/jobs.h"
@@ -131,15 +131,27 @@ static bool sweep(Search *search, uint64_t size, const Signal *input)
     return has_gained;
 }
 
-static bool sweep_all_sizes(Search *search)
+static bool sweep_all_sizes(Search *search, const Signal *input)
 {
     bool has_gained = false;
-    for (uint64_t size = search->tick_count; size > 0; size /= 2) {
-        size = size < search->tick_count ? size : search->tick_count;
-        has_gained |= sweep(search, size, NULL);
-        for (size_t index = 0; index < search->inputs->signals.count; index++) {
-            has_gained |= sweep(search, size, &search->inputs->signals.items[index]);
-        }
+    for (uint64_t size = search->tick_count / 2; size > 0; size /= 2) {
+        has_gained |= sweep(search, size, input);
+    }
+    return has_gained;
+}
+
+// The edits that gain most come first, in case the budget runs out.
+static bool shrink_once(Search *search)
+{
+    const Signal *inputs = search->inputs->signals.items;
+    size_t count = search->inputs->signals.count;
+    bool has_gained = false;
+    for (size_t index = 0; index < count; index++) {
+        has_gained |= sweep(search, search->tick_count, &inputs[index]);
+    }
+    has_gained |= sweep_all_sizes(search, NULL);
+    for (size_t index = 0; index < count; index++) {
+        has_gained |= sweep_all_sizes(search, &inputs[index]);
     }
     return has_gained;
 }
@@ -157,7 +169,7 @@ Stimulus *stimulus_shrink(Arena *arena, const FrameLayout *inputs, Stimulus *fai
         .tick_count = tick_count,
         .deadline = monotonic_seconds() + MOST_SECONDS,
     };
-    while (inputs->word_count > 0 && sweep_all_sizes(&search)) {
+    while (inputs->word_count > 0 && shrink_once(&search)) {
     }
     bool has_changed = false;
     Stimulus *shrunk = copy_best(&search, arena, (Edit){0}, &has_changed);

@@ -110,6 +110,7 @@ test_planted_faults_are_reported() {
     write_design
     expect_mismatch 's/tries \+ /tries - /' 'the register .tries'
     expect_mismatch "s/tries = 8'd0/tries = 8'd1/" 'the register .tries'
+    expect_mismatch "s/echo_while_arm == 2'd1/run/" 'the output .echo'
     expect_mismatch 's/tries: /trees: /' 'the effects'
 }
 
