@@ -134,6 +134,11 @@ void print_operand(Writer *writer, NetId id)
     print_bound(writer, id, BINDS_AS_UNARY, NULL);
 }
 
+void print_condition(Writer *writer, NetId id)
+{
+    print_bound(writer, id, BINDS_AS_COMPARISON, NULL);
+}
+
 void print_bits(Writer *writer, NetId id, uint32_t low, uint32_t width)
 {
     if (is_inline(writer, id, NET_SLICE)) {

@@ -191,7 +191,7 @@ static void write_port(Writer *writer, size_t index, const MemoryWrite *write)
     }
     text_append(&writer->line, has_enable || has_guard ? "if (" : "");
     if (has_enable && has_guard) {
-        print_operand(writer, write->enable);
+        print_condition(writer, write->enable);
         text_append(&writer->line, " && ");
     } else if (has_enable) {
         print_value(writer, write->enable, NULL);

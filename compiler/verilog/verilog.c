@@ -19,11 +19,9 @@ static const char *port_remark(Writer *writer, const Type *type)
     return text_of(&remark);
 }
 
-static void write_port(Writer *writer, const char *kind, const NetPort *port, const char *name,
-                       bool is_last)
+static void end_port(Writer *writer, const NetPort *port, bool is_last)
 {
-    text_format(&writer->line, "%s %s%s%s", kind, range_of(writer, port->type->width), name,
-                is_last ? "" : ",");
+    text_append(&writer->line, is_last ? "" : ",");
     const char *remark = port_remark(writer, port->type);
     line_end_noting(writer, remark != NULL ? comment_on(writer, port->span, remark) : NULL);
 }
@@ -32,6 +30,20 @@ static bool output_is_its_net(const Writer *writer, size_t index)
 {
     NetId id = writer->netlist->outputs.items[index].net;
     return writer->plans[id].identifier == writer->module->outputs.items[index];
+}
+
+static void print_output(Writer *writer, size_t index)
+{
+    const Net *net = net_at(writer, writer->netlist->outputs.items[index].net);
+    bool is_register = output_is_its_net(writer, index) && net->operation == NET_REGISTER;
+    bool is_case = output_is_its_net(writer, index) && net->operation == NET_CASE;
+    text_format(&writer->line, "output %s %s", is_register || is_case ? "reg " : "wire",
+                range_of(writer, net->width));
+    if (is_register) {
+        print_register_declarator(writer, &writer->netlist->registers.items[net->parameter]);
+    } else {
+        text_append(&writer->line, writer->module->outputs.items[index]);
+    }
 }
 
 static void write_ports(Writer *writer)
@@ -45,16 +57,14 @@ static void write_ports(Writer *writer)
         line_write(writer, "input  wire %s%s", module->clock, left > 0 ? "," : "");
     }
     for (size_t i = 0; i < netlist->inputs.count; i++) {
-        write_port(writer, "input  wire", &netlist->inputs.items[i], module->inputs.items[i],
-                   --left == 0);
+        const NetPort *port = &netlist->inputs.items[i];
+        text_format(&writer->line, "input  wire %s%s", range_of(writer, port->type->width),
+                    module->inputs.items[i]);
+        end_port(writer, port, --left == 0);
     }
     for (size_t i = 0; i < netlist->outputs.count; i++) {
-        const NetPort *port = &netlist->outputs.items[i];
-        NetOperation operation = net_at(writer, port->net)->operation;
-        bool is_variable =
-            output_is_its_net(writer, i) && (operation == NET_REGISTER || operation == NET_CASE);
-        write_port(writer, is_variable ? "output reg " : "output wire", port,
-                   module->outputs.items[i], --left == 0);
+        print_output(writer, i);
+        end_port(writer, &netlist->outputs.items[i], --left == 0);
     }
     line_close(writer, ");");
 }
@@ -132,9 +142,7 @@ static void write_updates(Writer *writer)
     const Netlist *netlist = writer->netlist;
     if (netlist->registers.count > 0) {
         line_heading(writer, "Registers");
-    }
-    for (size_t i = 0; i < netlist->registers.count; i++) {
-        write_register(writer, &netlist->registers.items[i]);
+        write_registers(writer);
     }
     if (netlist->memories.count > 0) {
         line_heading(writer, "Memories");

@@ -26,6 +26,10 @@ typedef struct {
     const char *identifier;
     bool is_output; // the identifier is an output port's
 
+    // A register that an `always @*` selects by gets its power-on value from an `initial`.
+    // In SystemVerilog a value in the declaration is no event, and the block would start out as x.
+    bool selects_case;
+
     // For a net with no name or place of its own: those of what it feeds, and as what.
     const char *owner;
     const char *role;
@@ -86,7 +90,8 @@ const char *tag_named_by(const Type *type, const Net *constant); // NULL if it i
 
 // expressions.c: likewise. `type` says how to show a constant, and may be NULL.
 void print_value(Writer *writer, NetId id, const Type *type);
-void print_operand(Writer *writer, NetId id); // fit to stand beside any operator
+void print_operand(Writer *writer, NetId id);   // fit to stand beside any operator
+void print_condition(Writer *writer, NetId id); // fit to stand beside && or ||
 void print_definition(Writer *writer, NetId id);
 void print_bits(Writer *writer, NetId id, uint32_t low, uint32_t width); // of a selectable net
 
@@ -103,7 +108,8 @@ void write_memory(Writer *writer, size_t index);
 // statements.c
 void write_signal(Writer *writer, NetId id);
 void declare_register(Writer *writer, const Register *state);
-void write_register(Writer *writer, const Register *state);
+void print_register_declarator(Writer *writer, const Register *state); // `count = 4'd0`
+void write_registers(Writer *writer);
 
 // effects.c
 void write_effects(Writer *writer);
