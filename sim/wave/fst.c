@@ -1,8 +1,48 @@
 #include "sim/wave/fst.h"
 
+#include "compiler/base/table.h"
 #include "sim/host/files.h"
 
+#include <string.h>
+#include <strings.h>
 #include <unistd.h>
+
+bool fst_is_asked_by(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".fst") == 0;
+}
+
+static const char *with_free_scopes(Arena *arena, const Table *signals, const char *path)
+{
+    TextBuffer renamed = {.arena = arena};
+    const char *part = path;
+    for (const char *dot = strchr(part, '.'); dot; part = dot + 1, dot = strchr(part, '.')) {
+        text_append_bytes(&renamed, part, (size_t)(dot - part));
+        const char *scope = arena_copy(arena, path, (size_t)(dot - path));
+        for (; table_get_named(signals, scope); scope = arena_format(arena, "%s_", scope)) {
+            text_append(&renamed, "_");
+        }
+        text_append(&renamed, ".");
+    }
+    text_append(&renamed, part);
+    return text_of(&renamed);
+}
+
+const WavePlan *fst_plan(Arena *arena, const WavePlan *plan)
+{
+    Table signals = {0};
+    WavePlan *renamed = ARENA_NEW(arena, WavePlan);
+    for (size_t index = 0; index < plan->signals.count; index++) {
+        table_put_named(arena, &signals, plan->signals.items[index].path, renamed);
+    }
+    for (size_t index = 0; index < plan->signals.count; index++) {
+        WaveSignal signal = plan->signals.items[index];
+        signal.path = with_free_scopes(arena, &signals, signal.path);
+        VECTOR_PUSH(arena, &renamed->signals, signal);
+    }
+    return renamed;
+}
 
 FstConverter *fst_start(Arena *arena, Diagnostics *diagnostics)
 {

@@ -2,8 +2,15 @@
 #pragma once
 
 #include "sim/host/tool.h"
+#include "sim/wave/plan.h"
 
 #include <stdio.h>
+
+bool fst_is_asked_by(const char *path);
+
+// In an FST file, GTKWave cannot find the signals of a scope that is named like a signal beside it.
+// This plan has a `_` after each such scope.
+const WavePlan *fst_plan(Arena *arena, const WavePlan *plan);
 
 typedef struct {
     Arena *arena;

@@ -1,6 +1,7 @@
 #include "sim/wave/gtkw.h"
 
 #include "compiler/base/table.h"
+#include "sim/wave/fst.h"
 #include "sim/wave/timescale.h"
 #include "sim/wave/vcd_header.h"
 
@@ -31,9 +32,9 @@ enum {
 enum {
     WINDOW_WIDTH = 1280,
     WINDOW_HEIGHT = 720,
-    TREE_WIDTH = 200,
+    TREE_WIDTH = 280,
     NAMES_WIDTH = 220,
-    MARGINS = 50,
+    MARGINS = 40,
     MOST_OPEN_ROWS = 32,
     MOST_ROWS = 2000,
     WIDEST_DECIMAL = 16,
@@ -120,7 +121,8 @@ const char *gtkw_text(Arena *arena, const Graph *graph, const WavePlan *plan, co
     }
     write_view(&text, graph, first_tick, end_tick);
     text_format(&text, "[treeopen] %s.\n@%x\n%s.clk\n", top, ROW_BINARY, top);
-    GroupList groups = group_signals(arena, plan, top);
+    GroupList groups =
+        group_signals(arena, fst_is_asked_by(wave_name) ? fst_plan(arena, plan) : plan, top);
     size_t open_rows = 0;
     for (size_t index = 0; index < groups.count; index++) {
         const Group *group = groups.items[index];

@@ -28,6 +28,22 @@ static bool some_arm_always_gives(const Node *node, const StreamTraits *known)
     return false;
 }
 
+// A guess, which costs at most a strobe. Several arms are taken to cover all cases, since there is
+// a warning where they plainly do not.
+static bool seems_to_skip(const Node *node, const StreamTraits *known)
+{
+    StreamTraits trigger = known[node->operands[0]->index];
+    if (node->kind == NODE_THEN) {
+        return !trigger.always_fires || known[node->operands[1]->index].is_event;
+    }
+    bool skips = node_arm_count(node) == 1 ||
+                 (node_is_in_body(node) ? trigger.is_event : !trigger.always_fires);
+    for (uint32_t arm = 0; arm < node_arm_count(node); arm++) {
+        skips = skips || known[node_arm_result(node, arm)->index].is_event;
+    }
+    return skips;
+}
+
 static StreamTraits of_snapshot(const Node *node, const StreamTraits *known)
 {
     StreamTraits trigger = known[node->operands[0]->index];
@@ -36,7 +52,7 @@ static StreamTraits of_snapshot(const Node *node, const StreamTraits *known)
     bool gives =
         is_when ? some_arm_always_gives(node, known) : known[node->operands[1]->index].always_has;
     bool is_steady = is_taken && gives;
-    return (StreamTraits){is_steady, is_steady, !is_steady};
+    return (StreamTraits){is_steady, is_steady, !is_steady && seems_to_skip(node, known)};
 }
 
 static StreamTraits of_node(const Node *node, const StreamTraits *known)

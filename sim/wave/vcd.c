@@ -5,6 +5,7 @@
 #include "sim/wave/vcd.h"
 
 #include "compiler/base/table.h"
+#include "sim/wave/spool.h"
 #include "sim/wave/vcd_header.h"
 
 #include <string.h>
@@ -61,7 +62,8 @@ typedef struct {
 
 struct VcdWriter {
     Arena *arena;
-    FILE *stream;
+    Spool *spool;
+    size_t tick_size; // the most that one tick writes, long labels aside
     char *buffer;
     char *cursor;
     FrameSignals inputs;
@@ -88,7 +90,8 @@ struct VcdWriter {
 
 static void flush(VcdWriter *writer)
 {
-    fwrite(writer->buffer, 1, (size_t)(writer->cursor - writer->buffer), writer->stream);
+    spool_submit(writer->spool, (size_t)(writer->cursor - writer->buffer));
+    writer->buffer = spool_block(writer->spool);
     writer->cursor = writer->buffer;
 }
 
@@ -218,6 +221,15 @@ static const TextBuffer *escaped_label(VcdWriter *writer, const General *signal)
     return &writer->escaped;
 }
 
+static void put_long_label(VcdWriter *writer, const TextBuffer *text, const LineEnd *end)
+{
+    for (size_t index = 0; index < text->length; index++) {
+        flush_if_full(writer);
+        *writer->cursor++ = text->bytes[index];
+    }
+    writer->cursor = put_end(writer->cursor, end);
+}
+
 static void put_label(VcdWriter *writer, const General *signal)
 {
     static const CachedLabel unknown = {.length = 2, .text = "sx"};
@@ -229,9 +241,7 @@ static void put_label(VcdWriter *writer, const General *signal)
         if (entry->length == 0 || entry->value != value || signal->track->word_count > 1) {
             const TextBuffer *text = escaped_label(writer, signal);
             if (text->length > sizeof entry->text) {
-                flush(writer);
-                fwrite(text->bytes, 1, text->length, writer->stream);
-                writer->cursor = put_end(writer->cursor, &signal->end);
+                put_long_label(writer, text, &signal->end);
                 return;
             }
             *entry = (CachedLabel){.value = value, .length = (uint8_t)text->length};
@@ -331,6 +341,17 @@ void vcd_finish(VcdWriter *writer, uint64_t end_tick)
         put_next_edge(writer, '0');
     }
     flush(writer);
+    spool_close(writer->spool);
+}
+
+bool vcd_has_failed(const VcdWriter *writer)
+{
+    return spool_has_failed(writer->spool);
+}
+
+void vcd_abandon(VcdWriter *writer)
+{
+    spool_close(writer->spool);
 }
 
 static void add_signal(VcdWriter *writer, const Track *track, VcdCode code)
@@ -368,7 +389,7 @@ static const VcdCode *add_signals(VcdWriter *writer, TrackList tracks)
     VcdCode *codes = ARENA_ARRAY(writer->arena, VcdCode, tracks.count);
     Table known = {0};
     size_t code_count = 0;
-    size_t tick_size = 4 * LINE_OVERHEAD;
+    writer->tick_size = 4 * LINE_OVERHEAD;
     for (size_t index = 0; index < tracks.count; index++) {
         const Track *track = &tracks.items[index];
         size_t key[] = {track->reads_inputs, track->offset, track->gate_offset};
@@ -377,11 +398,9 @@ static const VcdCode *add_signals(VcdWriter *writer, TrackList tracks)
         if (!shared) {
             table_put(writer->arena, &known, key, sizeof key, &codes[index]);
             add_signal(writer, track, codes[index]);
-            tick_size += track->signal->type->width + LINE_OVERHEAD;
+            writer->tick_size += track->signal->type->width + LINE_OVERHEAD;
         }
     }
-    writer->buffer = arena_allocate(writer->arena, FLUSH_SIZE + tick_size);
-    writer->cursor = writer->buffer;
     return codes;
 }
 
@@ -403,7 +422,6 @@ VcdWriter *vcd_open(const Design *design, TrackList tracks, FILE *stream)
 {
     VcdWriter *writer = ARENA_NEW(design->arena, VcdWriter);
     writer->arena = design->arena;
-    writer->stream = stream;
     writer->printed.arena = design->arena;
     writer->escaped.arena = design->arena;
     writer->scale = timescale_for(design->graph->clock_hz);
@@ -411,5 +429,11 @@ VcdWriter *vcd_open(const Design *design, TrackList tracks, FILE *stream)
     writer->step_parts = writer->scale.units_per_second % (2 * writer->scale.clock_hz);
     fill_digit_tables(writer);
     vcd_write_header(stream, design, &writer->scale, tracks, add_signals(writer, tracks));
+    writer->spool = spool_open(design->arena, stream, FLUSH_SIZE + writer->tick_size);
+    if (!writer->spool) {
+        return NULL;
+    }
+    writer->buffer = spool_block(writer->spool);
+    writer->cursor = writer->buffer;
     return writer;
 }

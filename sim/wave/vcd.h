@@ -7,8 +7,13 @@
 
 typedef struct VcdWriter VcdWriter;
 
+// The stream is the writer's until it is finished or abandoned. NULL if no thread is to be had.
 VcdWriter *vcd_open(const Design *design, TrackList tracks, FILE *stream);
 void vcd_sample(VcdWriter *writer, const Sample *sample);
+bool vcd_has_failed(const VcdWriter *writer);
 
 // Draws the clock up to the start of this tick, and hands the stream all that is left.
 void vcd_finish(VcdWriter *writer, uint64_t end_tick);
+
+// Also harmless after vcd_finish.
+void vcd_abandon(VcdWriter *writer);

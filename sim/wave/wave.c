@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 struct Wave {
     Design *design;
@@ -17,34 +16,37 @@ struct Wave {
     WaveOptions options;
     OutputFile *file;
     FstConverter *converter;
-    FILE *vcd_stream;
     VcdWriter *vcd;
     Drawing *drawing;
     uint64_t last_timed_tick; // the last that the file can hold
     uint64_t end_tick;        // after the last that was shown; 0 before any
 };
 
-static bool open_file(Wave *wave, TrackList tracks)
+static bool open_file(Wave *wave, const WavePlan *plan)
 {
     Arena *arena = wave->design->arena;
     wave->file = output_open(arena, wave->options.path, wave->diagnostics);
     if (!wave->file) {
         return false;
     }
-    wave->vcd_stream = wave->file->stream;
-    const char *extension = strrchr(wave->options.path, '.');
-    if (extension && strcasecmp(extension, ".fst") == 0) {
+    FILE *stream = wave->file->stream;
+    if (fst_is_asked_by(wave->options.path)) {
         wave->converter = fst_start(arena, wave->diagnostics);
         if (!wave->converter) {
             output_discard(wave->file);
             return false;
         }
-        wave->vcd_stream = wave->converter->input;
+        stream = wave->converter->input;
+        plan = fst_plan(arena, plan);
     }
     Timescale scale = timescale_for(wave->design->graph->clock_hz);
     wave->last_timed_tick = timescale_last_tick(&scale);
-    wave->vcd = vcd_open(wave->design, tracks, wave->vcd_stream);
-    return true;
+    wave->vcd = vcd_open(wave->design, tracks_locate(wave->design, plan), stream);
+    if (!wave->vcd) {
+        report_failure(wave->diagnostics, STATUS_FAILED, "the system has no thread left");
+        wave_discard(wave);
+    }
+    return wave->vcd != NULL;
 }
 
 Wave *wave_open(Design *design, const WavePlan *plan, const WaveOptions *options,
@@ -53,11 +55,10 @@ Wave *wave_open(Design *design, const WavePlan *plan, const WaveOptions *options
     Wave *wave = ARENA_NEW(design->arena, Wave);
     *wave = (Wave){.design = design, .diagnostics = diagnostics, .options = *options};
     wave->last_timed_tick = UINT64_MAX;
-    TrackList tracks = tracks_locate(design, plan);
     if (options->drawing) {
-        wave->drawing = drawing_open(design->arena, tracks, plan->is_narrowed);
+        wave->drawing = drawing_open(design->arena, tracks_locate(design, plan), plan->is_narrowed);
     }
-    return !options->path || open_file(wave, tracks) ? wave : NULL;
+    return !options->path || open_file(wave, plan) ? wave : NULL;
 }
 
 static void take_sample(Wave *wave, const Sample *sample)
@@ -111,7 +112,7 @@ bool wave_record(Wave *wave, const Stretch *stretch, const Progress *progress)
         Sample sample = {first, stretch->inputs + (first - start) * input_stride, frame};
         show_frame(wave, sample, last + 1, input_stride);
     }
-    return !wave->vcd || !ferror(wave->vcd_stream);
+    return !wave->vcd || !vcd_has_failed(wave->vcd);
 }
 
 static bool close_file(Wave *wave)
@@ -140,6 +141,9 @@ bool wave_close(Wave *wave)
 
 void wave_discard(Wave *wave)
 {
+    if (wave && wave->vcd) {
+        vcd_abandon(wave->vcd);
+    }
     if (wave) {
         fst_abandon(wave->converter);
         output_discard(wave->file);

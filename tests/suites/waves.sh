@@ -166,7 +166,7 @@ END
     chmod +x bin/gtkwave
     PATH=$PWD/bin:$PATH expect_status 0 timeout 60 xvfb-run -a -s '-screen 0 1400x900x24 -nolisten tcp' \
         "$BOONHW" view machine.bn --engine reference --input in.csv --clock 1000
-    for name in clk 'spare\[3:0\]' 'result' 'total' job mode_arm seen_fires; do
+    for name in clk 'spare\[3:0\]' result inner_.total job mode_arm seen_fires; do
         expect_match "$name" shown
     done
     local end
