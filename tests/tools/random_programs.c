@@ -5,6 +5,7 @@
 // Each program holds SECTIONS independent designs. The trials are named in tests/support/trial.c;
 // with none, the programs are printed instead. Every attempt runs in a child process, so that a
 // crash can be cut down like any other failure.
+#include "sim/host/interrupt.h"
 #include "sim/io/value_text.h"
 #include "tests/support/random/program.h"
 #include "tests/support/trial.h"
@@ -113,6 +114,7 @@ static Outcome attempt(const Search *search, bool is_quiet)
         if (is_quiet && freopen("/dev/null", "w", stderr) == NULL) {
             exit(EXIT_FAILURE);
         }
+        interrupt_install();
         alarm(SECONDS_ALLOWED);
         Arena *arena = arena_create();
         search->report->outcome = try_program(arena, search);
@@ -238,14 +240,14 @@ static void report_failure_as_case(Arena *arena, Search search)
     putchar('\n');
 }
 
-static int search_seeds(Search search, uint64_t program_count, uint32_t section_count)
+static int search_seeds(Search search, uint64_t program_count, ProgramOptions options)
 {
     uint64_t done = 0;
     uint64_t failures = 0;
     Report total = {0};
     for (; done < program_count && failures < MOST_FAILURES; done++, search.seed++) {
         Arena *arena = arena_create();
-        search.program = program_generate(arena, search.seed, section_count);
+        search.program = program_generate(arena, search.seed, options);
         if (search.trial_count == 0) {
             puts(program_short_text(arena, search.program));
         } else if (attempt(&search, false) == OUTCOME_AGREES) {
@@ -260,7 +262,8 @@ static int search_seeds(Search search, uint64_t program_count, uint32_t section_
     if (search.trial_count > 0) {
         printf("%" PRIu64 " designs in %" PRIu64 " programs: %" PRIu64 " failed; %" PRIu64
                " of %" PRIu64 " outputs changed\n",
-               done * section_count, done, failures, total.lively_count, total.output_count);
+               done * options.section_count, done, failures, total.lively_count,
+               total.output_count);
     }
     return failures > 0 ? STATUS_FAILED : STATUS_OK;
 }
@@ -273,15 +276,16 @@ int main(int count, char **arguments)
         return STATUS_USAGE;
     }
     Search search = {.seed = strtoull(arguments[1], NULL, 10), .trials = trials};
+    ProgramOptions options = {.section_count = (uint32_t)strtoul(arguments[3], NULL, 10)};
     for (int index = 4; index < count; index++) {
         trials[search.trial_count] = trial_named(arguments[index]);
         if (trials[search.trial_count++] == NULL) {
             fprintf(stderr, "there is no trial `%s`\n", arguments[index]);
             return STATUS_USAGE;
         }
+        options.is_narrow |= trial_named(arguments[index])->engine == &GATES_ENGINE;
     }
     search.report =
         mmap(NULL, sizeof(Report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return search_seeds(search, strtoull(arguments[2], NULL, 10),
-                        (uint32_t)strtoul(arguments[3], NULL, 10));
+    return search_seeds(search, strtoull(arguments[2], NULL, 10), options);
 }

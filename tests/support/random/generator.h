@@ -64,6 +64,7 @@ typedef struct {
     Program *program;
     Table shapes;
     uint32_t name_count;
+    bool is_narrow;
 
     // Of the section that is being made.
     VECTOR(const Shape *) palette;

@@ -99,10 +99,11 @@ static void append_section(Generator *generator, Piece *block, bool may_end_run)
     append_outputs(generator, block, &section);
 }
 
-Program *program_generate(Arena *arena, uint64_t seed, uint32_t section_count)
+Program *program_generate(Arena *arena, uint64_t seed, ProgramOptions options)
 {
     Program *program = ARENA_NEW(arena, Program);
     Generator generator = {.arena = arena, .dice = {.seed = seed}, .program = program};
+    generator.is_narrow = options.is_narrow;
     program->arena = arena;
     program->result = piece_create(&generator, NULL);
     if (dice_percent(&generator.dice, 30)) {
@@ -110,12 +111,12 @@ Program *program_generate(Arena *arena, uint64_t seed, uint32_t section_count)
         VECTOR_PUSH(arena, &program->inputs,
                     (ProgramInput){program->reset, shape_plain(&generator, SHAPE_BOOL)});
     }
-    if (section_count == 1) {
+    if (options.section_count == 1) {
         append_section(&generator, program->result, true);
         return program;
     }
     say(&generator, program->result, "[\n");
-    for (uint32_t index = 0; index < section_count; index++) {
+    for (uint32_t index = 0; index < options.section_count; index++) {
         Piece *section = piece_optional(&generator, program->result);
         say(&generator, section, "section%u: BLOCK {\n", index + 1);
         append_section(&generator, section, false);

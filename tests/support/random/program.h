@@ -37,9 +37,15 @@ typedef struct {
     Piece *result;
 } Program;
 
-// A top with `section_count` independent designs side by side, so that one build of a slow engine
-// serves many. Only a program of one section has effects that end the run.
-Program *program_generate(Arena *arena, uint64_t seed, uint32_t section_count);
+typedef struct {
+    // Independent designs side by side, so that one build of a slow engine serves many. Only a
+    // program of one section has effects that end the run.
+    uint32_t section_count;
+
+    bool is_narrow; // for synthesis, which takes minutes over a wide divider
+} ProgramOptions;
+
+Program *program_generate(Arena *arena, uint64_t seed, ProgramOptions options);
 
 // Every input is listed, so that one stimulus fits however the program is cut down.
 const char *program_text(Arena *arena, const Program *program);

@@ -120,12 +120,13 @@ void palette_choose(Generator *generator)
     Dice *dice = &generator->dice;
     generator->palette.count = 0;
     VECTOR_PUSH(generator->arena, &generator->palette, shape_plain(generator, SHAPE_BOOL));
-    if (dice_percent(dice, 50)) {
+    if (dice_percent(dice, 50) && !generator->is_narrow) {
         VECTOR_PUSH(generator->arena, &generator->palette, shape_plain(generator, SHAPE_NUMBER));
     }
     for (uint32_t left = 1 + dice_below(dice, 3); left > 0; left--) {
         ShapeKind kind = dice_percent(dice, 35) ? SHAPE_SIGNED : SHAPE_UNSIGNED;
-        const Shape *bits = shape_bits(generator, kind, DICE_PICK(dice, WIDTHS));
+        uint32_t width = generator->is_narrow ? 1 + dice_below(dice, 8) : DICE_PICK(dice, WIDTHS);
+        const Shape *bits = shape_bits(generator, kind, width);
         VECTOR_PUSH(generator->arena, &generator->palette, bits);
     }
     for (uint32_t left = dice_below(dice, 3); left > 0; left--) {
