@@ -20,7 +20,7 @@ static char *print_hexadecimal(char *at, const u64 *words, u32 low, u32 width)
 static size_t scale_digits(char *digits, size_t count, u32 factor, u32 carry)
 {
     for (size_t i = 0; i < count; i++) {
-        carry += factor * (u32)digits[i];
+        carry += factor * (u8)digits[i];
         digits[i] = (char)(carry % 10);
         carry /= 10;
     }

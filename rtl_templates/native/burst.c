@@ -12,6 +12,8 @@
 #define SHUFFLE(Type, x, y, ...) __builtin_shuffle(x, y, (Type){__VA_ARGS__})
 #endif
 
+#define LANE(Type, x, lane) (((Type __attribute__((vector_size(sizeof(x)))))(x))[lane])
+
 @DECLARATIONS@
 /* Runs ticks that nobody watches, and stops before one that has an effect. Gives how many ran. */
 u64 boonhw_burst(u64 *restrict s, Memories *restrict m, const u64 *restrict in, u64 input_stride,

@@ -182,9 +182,9 @@ static Progress run_stretch(Engine *engine, const Stretch *stretch)
     run.input_stride = stretch->inputs_vary ? native->design->inputs.word_count : 0;
     for (;;) {
         if (!native->tiers.is_final && ++native->unchecked_steps == TICKS_BETWEEN_TIER_CHECKS) {
-            Sample sample = {&native->machine, next_inputs(&run), run.input_stride,
-                             stretch->tick_count - run.progress.tick_count};
-            tiers_note_ticks(&native->tiers, native->unchecked_steps, &sample);
+            Stretch coming = {stretch->tick_count - run.progress.tick_count, next_inputs(&run),
+                              .inputs_vary = stretch->inputs_vary};
+            tiers_note_ticks(&native->tiers, native->unchecked_steps, &coming);
             native->unchecked_steps = 0;
         }
         step(&run);
@@ -258,12 +258,12 @@ static Engine *open_engine(Design *design, const EngineOptions *options, Diagnos
         .arena = arena,
         .design = design,
         .machine = machine_create(arena, layout),
-        .tiers = {arena, diagnostics, &native->machine,
+        .tiers = {arena, diagnostics, design, &native->machine,
                   .program = words_from_netlist(arena, design, layout)},
         .message = {.arena = arena},
         .probes_show_timers = probes_show_timers(arena, design, layout),
     };
-    if (!tiers_open(&native->tiers, design, options->expected_ticks)) {
+    if (!tiers_open(&native->tiers, options->expected_ticks)) {
         close_engine(&native->engine);
         return NULL;
     }

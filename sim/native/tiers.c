@@ -30,15 +30,22 @@ static CompilerCommand optimizing_compiler(const Tiers *tiers)
     return is_tcc ? (CompilerCommand){0} : compiler;
 }
 
-static bool start_optimized(Tiers *tiers, const CompilerCommand *compiler, const Sample *sample,
-                            Diagnostics *diagnostics)
+static void start_tuner(Tiers *tiers, const Stretch *coming)
 {
-    Arena *passing = arena_create();
-    const char *burst = is_large(tiers) ? "" : optimized_burst(passing, tiers->program, sample);
-    const char *source = arena_format(passing, "%s%s", tiers->step.text, burst);
-    bool has_started = build_start(&tiers->build, compiler, source, diagnostics);
-    arena_destroy(passing);
-    return has_started;
+    TunerJob job = {tiers->design,       is_large(tiers) ? NULL : tiers->program,
+                    tiers->machine,      coming,
+                    tiers->library.step, tiers->step.work_words};
+    tiers->tuner = tuner_start(&job);
+}
+
+// Waits for the tuner.
+static bool start_compiler(Tiers *tiers, const CompilerCommand *compiler, Diagnostics *diagnostics)
+{
+    const char *source =
+        arena_format(tiers->arena, "%s%s", tiers->step.text, tuner_result(tiers->tuner));
+    tuner_close(tiers->tuner);
+    tiers->tuner = NULL;
+    return build_start(&tiers->build, compiler, source, diagnostics);
 }
 
 static bool adopt(Tiers *tiers, Library library)
@@ -87,19 +94,19 @@ static bool open_quick(Tiers *tiers)
            build_plainly(tiers, &plain, tiers->diagnostics);
 }
 
-static bool open_optimized(Tiers *tiers, const Design *design)
+static bool open_optimized(Tiers *tiers)
 {
     CompilerCommand compiler = optimizing_compiler(tiers);
     if (compiler.count == 0) {
         return report_no_compiler(tiers);
     }
-    const uint64_t *zeros = ARENA_ARRAY(tiers->arena, uint64_t, design->inputs.word_count);
-    return start_optimized(tiers, &compiler, &(Sample){tiers->machine, zeros, 0, 1},
-                           tiers->diagnostics) &&
+    const uint64_t *zeros = ARENA_ARRAY(tiers->arena, uint64_t, tiers->design->inputs.word_count);
+    start_tuner(tiers, &(Stretch){.tick_count = 1, .inputs = zeros});
+    return start_compiler(tiers, &compiler, tiers->diagnostics) &&
            adopt(tiers, build_finish(&tiers->build, NULL, tiers->diagnostics));
 }
 
-bool tiers_open(Tiers *tiers, const Design *design, uint64_t expected_ticks)
+bool tiers_open(Tiers *tiers, uint64_t expected_ticks)
 {
     tiers->step = step_source(tiers->arena, tiers->program, tiers->machine->layout, STEP_EXPORTED);
     tiers->build.arena = tiers->arena;
@@ -115,17 +122,17 @@ bool tiers_open(Tiers *tiers, const Design *design, uint64_t expected_ticks)
         return open_quick(tiers);
     }
     if (text_equal(forced, "optimized")) {
-        return open_optimized(tiers, design);
+        return open_optimized(tiers);
     }
     report_failure(tiers->diagnostics, STATUS_USAGE,
                    "BOONHW_NATIVE is `%s`, but must be `quick` or `optimized`", forced);
     return false;
 }
 
-void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Sample *sample)
+void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming)
 {
     tiers->ticks_run += ticks;
-    if (!is_long(tiers, tiers->ticks_run) ||
+    if (!is_long(tiers, tiers->ticks_run) || (tiers->tuner && !tuner_is_ready(tiers->tuner)) ||
         (tiers->build.folder && !build_is_ready(&tiers->build))) {
         return;
     }
@@ -134,10 +141,12 @@ void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Sample *sample)
     if (tiers->build.folder) {
         const char *path = library_cache_path(tiers->arena, &compiler, tiers->step.text);
         adopt(tiers, build_finish(&tiers->build, path, &failure));
+    } else if (compiler.count > 0 && tiers->tuner) {
+        start_compiler(tiers, &compiler, &failure);
     } else if (compiler.count > 0 && !load_cached(tiers, &compiler)) {
-        start_optimized(tiers, &compiler, sample, &failure);
+        start_tuner(tiers, coming);
     }
-    tiers->is_final = !tiers->build.folder;
+    tiers->is_final = !tiers->tuner && !tiers->build.folder;
     if (failure.error_count > 0) {
         report_warning(tiers->diagnostics, "slow-simulation", (Span){0},
                        "the simulation ran unoptimized: %s", failure.list.items[0]->message);
@@ -146,6 +155,7 @@ void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Sample *sample)
 
 void tiers_close(Tiers *tiers)
 {
+    tuner_close(tiers->tuner);
     build_abandon(&tiers->build);
     library_close(&tiers->library);
 }

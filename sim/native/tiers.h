@@ -6,26 +6,29 @@
 #pragma once
 
 #include "sim/native/build.h"
-#include "sim/native/speed/optimize.h"
+#include "sim/native/speed/tuner.h"
 #include "sim/native/text/step.h"
 
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
+    const Design *design;
     const Machine *machine;
     const WordProgram *program;
     StepSource step;
 
     Library library;
     bool is_final; // no better build will come
-    Build build;
+    Tuner *tuner;  // while the optimized source is being written
+    Build build;   // while it is being compiled
     uint64_t ticks_run;
 } Tiers;
 
-// The first four fields are the caller's to fill. False if it reported an error.
-bool tiers_open(Tiers *tiers, const Design *design, uint64_t expected_ticks);
+// The first five fields are the caller's to fill. False if it reported an error.
+bool tiers_open(Tiers *tiers, uint64_t expected_ticks);
 
 // Call it between ticks, every so many, until the build `is_final`. May change the library.
-void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Sample *sample);
+// Only the inputs of the coming ticks are read.
+void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming);
 
 void tiers_close(Tiers *tiers);

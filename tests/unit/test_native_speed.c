@@ -118,9 +118,9 @@ static const char *narrow_design(Maker *maker)
 static const char *burst_of(Arena *arena, Design *design, const Script *script)
 {
     const Layout *layout = layout_create(arena, design_netlist(design));
-    Machine machine = machine_create(arena, layout);
-    Sample sample = {&machine, script->frames, 0, 1};
-    return optimized_burst(arena, words_from_netlist(arena, design, layout), &sample);
+    Sample sample = {machine_create(arena, layout), script->frames, .input_count = 1};
+atomic_bool is_cancelled = false;
+    return optimized_burst(arena, words_from_netlist(arena, design, layout), &sample, &is_cancelled);
 }
 
 static void try_designs(uint64_t count, const char *(*make)(Maker *), const char *sign_of_pass)

@@ -4,12 +4,12 @@
 
 Cones cones_start(Arena *arena, const WordProgram *program)
 {
-    return (Cones){rewrite_start(arena, program), ARENA_ARRAY(arena, bool, program->words.count)};
+    return (Cones){word_rewrite_start(arena, program), ARENA_ARRAY(arena, bool, program->words.count)};
 }
 
 uint32_t cone_saving(const Cones *cones, WordId root)
 {
-    const Rewrite *rewrite = &cones->rewrite;
+    const WordRewrite *rewrite = &cones->rewrite;
     WordList freed = {0};
     uint32_t saving = 0;
     VECTOR_PUSH(rewrite->to->arena, &freed, root);
@@ -62,7 +62,7 @@ WordList cone_words(const Cones *cones, WordId root)
 const WordProgram *cones_replace(const Cones *cones, WordId (*replace)(void *pass, WordId root),
                                  void *pass)
 {
-    const Rewrite *rewrite = &cones->rewrite;
+    const WordRewrite *rewrite = &cones->rewrite;
     size_t count = rewrite->from->words.count;
     bool *is_root = ARENA_ARRAY(rewrite->to->arena, bool, count);
     for (WordId id = 0; id < count; id++) {
@@ -76,7 +76,7 @@ const WordProgram *cones_replace(const Cones *cones, WordId (*replace)(void *pas
         if (rewrite->uses[id] > 0) {
             WordId replacement = is_root[id] ? replace(pass, id) : NO_WORD;
             rewrite->new_word[id] =
-                replacement != NO_WORD ? replacement : rewrite_copy(rewrite, id);
+                replacement != NO_WORD ? replacement : word_rewrite_copy(rewrite, id);
         }
     }
     return rewrite->to;

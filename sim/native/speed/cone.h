@@ -4,7 +4,7 @@
 #include "sim/native/words/rewrite.h"
 
 typedef struct {
-    Rewrite rewrite;
+    WordRewrite rewrite;
     bool *is_inner; // by word: the pass understands it in terms of earlier words
 } Cones;
 

@@ -1,6 +1,9 @@
-// Sorts state words into families by the shape of their next values, as a List/map leaves them, and
-// keeps each family in vectors. Which families gain is settled by costing the whole program.
+// Sorts state words into families by their registers' names, which a List/map makes alike but for
+// their numbers, and keeps each family in vectors. Which families gain by that is settled by
+// costing the whole program.
 #include "sim/native/speed/packer.h"
+
+#include <ctype.h>
 
 enum {
     VECTOR_BITS = 256,
@@ -8,7 +11,7 @@ enum {
     NARROWEST_LANE = 8,
     SMALLEST_FAMILY = 4,
     MOST_FAMILIES = 12,
-    FAMILY_SHAPE_DEPTH = 1,
+    NARROWEST_PART = 32,
     OPERAND_SHAPE_DEPTH = 6,
 };
 
@@ -47,24 +50,32 @@ static uint32_t lane_bits_for(uint32_t width)
     return bits;
 }
 
+static const char *family_name(Arena *arena, const Register *owner)
+{
+    TextBuffer name = {.arena = arena};
+    for (const char *at = owner->name ? owner->name : ""; *at; at++) {
+        text_append_bytes(&name, at, isdigit((unsigned char)*at) ? 0 : 1);
+    }
+    return text_of(&name);
+}
+
 static void find_families(Arena *arena, Lanes *lanes)
 {
     const WordProgram *program = lanes->sampled.program;
-    const uint64_t *shapes = word_shapes(arena, program, FAMILY_SHAPE_DEPTH);
-    Table by_shape = {0};
+    Table by_name = {0};
     for (WordId id = 0; id < program->words.count; id++) {
         const Word *store = word_at(program, id);
         if (store->operation != WORD_STORE || store->parameter != AREA_NEXT) {
             continue;
         }
-        uint32_t lane_bits = lane_bits_for(lanes->layout->state.items[store->constant].width);
-        uint64_t key[] = {shapes[store->operands[0]], lane_bits};
-        Family *family = table_get(&by_shape, key, sizeof key);
+        const StateWord *state = &lanes->layout->state.items[store->constant];
+        const char *name = family_name(arena, state->owner);
+        Family *family = table_get_named(&by_name, name);
         if (!family) {
             family = ARENA_NEW(arena, Family);
-            family->lane_bits = lane_bits;
-            table_put(arena, &by_shape, key, sizeof key, family);
+            table_put_named(arena, &by_name, name, family);
         }
+        family->lane_bits = larger(family->lane_bits, lane_bits_for(state->width));
         VECTOR_PUSH(arena, &family->stores, id);
         if (family->stores.count == SMALLEST_FAMILY && lanes->families.count < MOST_FAMILIES) {
             VECTOR_PUSH(arena, &lanes->families, family);
@@ -113,10 +124,24 @@ static Seat *seat_state(const Lanes *lanes, WordProgram *to, const BankList *ban
     return seats;
 }
 
+// Narrow lanes leave the vector several at a time.
+static WordId read_lane(WordProgram *program, Seat seat, uint32_t width)
+{
+    uint32_t lane_bits = word_at(program, seat.vector)->lane_bits;
+    uint32_t part_bits = larger(lane_bits, NARROWEST_PART);
+    uint32_t low = seat.lane * lane_bits % part_bits;
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) {
+        low = part_bits - lane_bits - low;
+    }
+    WordId part =
+        word_unary(program, WORD_LANE, part_bits, seat.vector, seat.lane * lane_bits / part_bits);
+    return word_unary(program, WORD_EXTRACT, width, part, low);
+}
+
 // Copies the program but for the banks' stores, reading their state from its lanes.
 static void copy_plain_words(Packer *packer, const Seat *state_seats)
 {
-    const Rewrite *rewrite = &packer->rewrite;
+    const WordRewrite *rewrite = &packer->rewrite;
     for (WordId id = 0; id < rewrite->from->words.count; id++) {
         const Word *word = word_at(rewrite->from, id);
         bool is_state = word->operation == WORD_STATE ||
@@ -124,10 +149,9 @@ static void copy_plain_words(Packer *packer, const Seat *state_seats)
         Seat seat = is_state ? state_seats[word->constant] : (Seat){NO_WORD, 0};
         packer->seats[id] = seat;
         if (rewrite->uses[id] > 0 && seat.vector == NO_WORD) {
-            rewrite->new_word[id] = rewrite_copy(rewrite, id);
+            rewrite->new_word[id] = word_rewrite_copy(rewrite, id);
         } else if (rewrite->uses[id] > 0 && word->operation == WORD_STATE) {
-            rewrite->new_word[id] =
-                word_unary(rewrite->to, WORD_LANE, word->width, seat.vector, seat.lane);
+            rewrite->new_word[id] = read_lane(rewrite->to, seat, word->width);
         }
     }
 }
@@ -141,12 +165,12 @@ static void store_bank(Packer *packer, const Bank *bank)
     }
     WordId vector = pack_row(packer, &row);
     word_intern(packer->rewrite.to, (Word){WORD_STORE, bank->lane_bits, AREA_NEXT, bank->table,
-                                           &vector, 1, bank->lanes, bank->lane_bits});
+                                           &vector, 1, bank->lanes, .lane_bits = bank->lane_bits});
 }
 
 static const Habit *carry_habits(Arena *arena, const Packer *packer, const Habit *old)
 {
-    const Rewrite *rewrite = &packer->rewrite;
+    const WordRewrite *rewrite = &packer->rewrite;
     Habit *habits = ARENA_ARRAY(arena, Habit, rewrite->to->words.count);
     for (WordId id = 0; id < rewrite->from->words.count; id++) {
         const Word *word = word_at(rewrite->from, id);
@@ -164,7 +188,7 @@ static const Habit *carry_habits(Arena *arena, const Packer *packer, const Habit
 static SampledProgram build(Arena *arena, const Lanes *lanes)
 {
     size_t count = lanes->sampled.program->words.count;
-    Packer packer = {rewrite_start(arena, lanes->sampled.program), lanes->shapes,
+    Packer packer = {word_rewrite_start(arena, lanes->sampled.program), lanes->shapes,
                      ARENA_ARRAY(arena, Seat, count), .rows_left = count};
     BankList banks = {0};
     for (size_t i = 0; i < lanes->families.count; i++) {

@@ -88,7 +88,7 @@ static WordId replace(void *pass, WordId root)
 {
     Narrow *narrow = pass;
     const Support *support = &narrow->supports[root];
-    const Rewrite *rewrite = &narrow->cones.rewrite;
+    const WordRewrite *rewrite = &narrow->cones.rewrite;
     uint32_t entry_count = 1U << support->bits;
     if (support->count == 0 || narrow->entry_count + entry_count > MOST_ENTRIES_IN_ALL ||
         cone_saving(&narrow->cones, root) <= LOOK_UP_COST + INDEX_PART_COST * support->count) {

@@ -13,21 +13,27 @@ static bool is_for_watchers(const Word *word, const Layout *layout)
 static const WordProgram *drop_watching(Arena *arena, const WordProgram *program,
                                         const Layout *layout)
 {
-    Rewrite rewrite = rewrite_start(arena, program);
+    WordRewrite rewrite = word_rewrite_start(arena, program);
     for (WordId id = 0; id < program->words.count; id++) {
         if (rewrite.uses[id] > 0 && !is_for_watchers(word_at(program, id), layout)) {
-            rewrite.new_word[id] = rewrite_copy(&rewrite, id);
+            rewrite.new_word[id] = word_rewrite_copy(&rewrite, id);
         }
     }
     return rewrite.to;
 }
 
-const char *optimized_burst(Arena *arena, const WordProgram *program, const Sample *sample)
+const char *optimized_burst(Arena *arena, const WordProgram *program, Sample *sample,
+                            const atomic_bool *is_cancelled)
 {
-    const Layout *layout = sample->machine->layout;
+    const Layout *layout = sample->machine.layout;
     program = drop_watching(arena, program, layout);
     program = tabulate_linear_logic(arena, program);
     program = tabulate_narrow_logic(arena, program);
-    SampledProgram sampled = use_lanes(arena, sample_habits(arena, program, sample), layout);
+    TracedProgram traced = traced_program(arena, program, trace_program(arena, program, sample));
+    SampledProgram sampled =
+        use_lanes(arena, (SampledProgram){program, traced_habits(arena, &traced)}, layout);
+    if (sampled.program == program) {
+        sampled = specialize(arena, &traced, is_cancelled);
+    }
     return burst_source(arena, sampled.program, layout, sampled.habits);
 }

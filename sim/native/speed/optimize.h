@@ -4,4 +4,5 @@
 #include "sim/native/speed/passes.h"
 
 // The text of the burst function. It is tuned to the sample, and right for any state and inputs.
-const char *optimized_burst(Arena *arena, const WordProgram *program, const Sample *sample);
+const char *optimized_burst(Arena *arena, const WordProgram *program, Sample *sample,
+                            const atomic_bool *is_cancelled);

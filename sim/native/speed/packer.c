@@ -183,8 +183,7 @@ static bool are_alike(const Packer *packer, const Row *row)
     const Word *first = old_word(packer, row, 0);
     for (uint32_t lane = 0; lane < row->lanes; lane++) {
         const Word *word = old_word(packer, row, lane);
-        if (word->operation != first->operation ||
-            (word->parameter != first->parameter && word->operation != WORD_SIGN_EXTEND) ||
+        if (word->operation != first->operation || word->parameter != first->parameter ||
             (word->width != first->width && word->operation == WORD_ROTATE)) {
             return false;
         }
@@ -281,16 +280,30 @@ static WordId pack_choice(Packer *packer, const Row *row, uint32_t depth)
     return result;
 }
 
+// A lane with no sign to extend passes through.
 static WordId pack_sign_extension(Packer *packer, const Row *row, uint32_t depth)
 {
     WordId signs[MOST_LANES];
+    Row narrow = *row;
     for (uint32_t lane = 0; lane < row->lanes; lane++) {
-        uint64_t sign = UINT64_C(1) << (old_word(packer, row, lane)->parameter - 1);
-        signs[lane] = word_constant(packer->rewrite.to, sign);
+        const Word *word = old_word(packer, row, lane);
+        bool extends = word->operation == WORD_SIGN_EXTEND;
+        signs[lane] =
+            word_constant(packer->rewrite.to, extends ? UINT64_C(1) << (word->parameter - 1) : 0);
+        narrow.words[lane] = extends ? word->operands[0] : row->words[lane];
     }
     WordId sign = pack_plain(packer, row, signs, row->lanes);
-    WordId flipped = combine(packer, row, WORD_XOR, pack_operand(packer, row, 0, depth), sign);
+    WordId flipped = combine(packer, row, WORD_XOR, pack_within(packer, &narrow, depth + 1), sign);
     return combine(packer, row, WORD_SUBTRACT, flipped, sign);
+}
+
+static uint32_t count_lanes(const Packer *packer, const Row *row, WordOperation operation)
+{
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < row->lanes; lane++) {
+        count += old_word(packer, row, lane)->operation == operation;
+    }
+    return count;
 }
 
 // Cuts each lane to the width of its own word.
@@ -321,9 +334,7 @@ static WordId pack_operation(Packer *packer, const Row *row, uint32_t depth)
     if (word_is_choice(&word)) {
         return cut_lanes(packer, row, pack_choice(packer, row, depth));
     }
-    if (word.operation == WORD_SIGN_EXTEND) {
-        return cut_lanes(packer, row, pack_sign_extension(packer, row, depth));
-    }
+
     WordId operands[2];
     for (uint32_t i = 0; i < word.operand_count; i++) {
         operands[i] = pack_operand(packer, row, i, depth);
@@ -334,22 +345,67 @@ static WordId pack_operation(Packer *packer, const Row *row, uint32_t depth)
     return cut_lanes(packer, row, add_vector(packer, row, word));
 }
 
+// Most lanes are alike, as in a chain with ends. The others take the place of a like lane, and are
+// then put in from plain words. NO_WORD if the row is not of that kind.
+static WordId pack_majority(Packer *packer, const Row *row, uint32_t depth)
+{
+    uint32_t model = 0;
+    while (model < row->lanes &&
+           2 * count_lanes(packer, row, old_word(packer, row, model)->operation) <= row->lanes) {
+        model++;
+    }
+    if (model == row->lanes) {
+        return NO_WORD;
+    }
+    Row like = *row;
+    for (uint32_t lane = 0; lane < row->lanes; lane++) {
+        if (old_word(packer, row, lane)->operation != old_word(packer, row, model)->operation) {
+            like.words[lane] = row->words[model];
+        }
+    }
+    if (is_uniform(&like) || !are_alike(packer, &like)) {
+        return NO_WORD;
+    }
+    pack_within(packer, &like, depth + 1);
+    return gather(packer, row);
+}
+
+// NO_WORD if the row has too little in common.
+static WordId work_out_row(Packer *packer, const Row *row, uint32_t depth)
+{
+    if (depth >= DEEPEST_ROW || packer->rows_left == 0 || is_at_hand(packer, row)) {
+        return NO_WORD;
+    }
+    packer->rows_left--;
+    if (count_lanes(packer, row, WORD_SIGN_EXTEND) > 0) {
+        return cut_lanes(packer, row, pack_sign_extension(packer, row, depth));
+    }
+    return are_alike(packer, row) ? pack_operation(packer, row, depth)
+                                  : pack_majority(packer, row, depth);
+}
+
+// State keeps its first seat, from which it is soonest had.
+static void seat_row(Packer *packer, const Row *row, WordId vector)
+{
+    for (uint32_t lane = row->lanes; lane-- > 0;) {
+        if (!word_is_leaf(old_word(packer, row, lane))) {
+            packer->seats[row->words[lane]] = (Seat){vector, lane};
+        }
+    }
+}
+
 static WordId pack_within(Packer *packer, const Row *row, uint32_t depth)
 {
     const WordId *known = table_get(&packer->packed, row, sizeof *row);
     if (known) {
         return *known;
     }
-    WordId vector = NO_WORD;
     if (is_uniform(row)) {
-        vector = pack_plain(packer, row, &packer->rewrite.new_word[row->words[0]], 1);
-    } else if (depth < DEEPEST_ROW && packer->rows_left > 0 && !is_at_hand(packer, row) &&
-               are_alike(packer, row)) {
-        packer->rows_left--;
-        vector = pack_operation(packer, row, depth);
-        for (uint32_t lane = row->lanes; lane-- > 0;) {
-            packer->seats[row->words[lane]] = (Seat){vector, lane};
-        }
+        return pack_plain(packer, row, &packer->rewrite.new_word[row->words[0]], 1);
+    }
+    WordId vector = work_out_row(packer, row, depth);
+    if (vector != NO_WORD) {
+        seat_row(packer, row, vector);
     } else {
         vector = gather(packer, row);
     }

@@ -2,6 +2,7 @@
 
 #include "compiler/base/embedded.h"
 #include "sim/native/text/writer.h"
+#include "sim/native/words/lower.h"
 
 #include <inttypes.h>
 
@@ -15,18 +16,6 @@ typedef struct {
     StatementList statements;
     VECTOR(const Word *) state_stores;
 } Burst;
-
-static WordId effects_store(const WordProgram *program)
-{
-    for (WordId id = 0; id < program->words.count; id++) {
-        const Word *word = word_at(program, id);
-        if (word->operation == WORD_STORE && word->parameter == AREA_REPORT &&
-            word->constant == REPORT_HAS_EFFECTS) {
-            return id;
-        }
-    }
-    return NO_WORD;
-}
 
 // With copies of the tick one after another, a value that goes from register to register is
 // merely renamed.

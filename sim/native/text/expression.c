@@ -287,7 +287,8 @@ const char *word_expression(const Writer *writer, const Word *word)
     case WORD_SHUFFLE:
         return shuffle_expression(writer, word);
     case WORD_LANE:
-        return FORMAT("%s[%u]", word_text(writer, word->operands[0]), word->parameter);
+        return FORMAT("LANE(u%u, %s, %u)", word->width, word_text(writer, word->operands[0]),
+                      word->parameter);
     default:
         return arithmetic_expression(writer, word);
     }

@@ -98,6 +98,9 @@ static WordId fold_with_constant(WordProgram *program, const Word *word, uint64_
     if (word->operation == WORD_AND && (y & largest) == largest) {
         return cut(program, word->operands[0], word->width);
     }
+    if (word->operation == WORD_OR && (y & largest) == largest) {
+        return word_constant(program, y & low_mask(word->width));
+    }
     if ((word->operation == WORD_LESS || word->operation == WORD_EQUAL) && y > largest) {
         return word_constant(program, word->operation == WORD_LESS);
     }
@@ -106,6 +109,24 @@ static WordId fold_with_constant(WordProgram *program, const Word *word, uint64_
         return cut(program, x.operands[0], word->width);
     }
     return NO_WORD;
+}
+
+// Neighbouring fields of one word, put side by side again, are one field.
+static WordId fold_join(WordProgram *program, const Word *word)
+{
+    Word low = *word_at(program, word->operands[0]);
+    Word raised = *word_at(program, word->operands[1]);
+    if (low.operation != WORD_EXTRACT || raised.operation != WORD_RAISE ||
+        raised.parameter != low.width) {
+        return NO_WORD;
+    }
+    Word high = *word_at(program, raised.operands[0]);
+    if (high.operation != WORD_EXTRACT || high.operands[0] != low.operands[0] ||
+        high.parameter != low.parameter + low.width) {
+        return NO_WORD;
+    }
+    return word_unary(program, WORD_EXTRACT, smaller(word->width, raised.width), low.operands[0],
+                      low.parameter);
 }
 
 static WordId fold_binary(WordProgram *program, const Word *word)
@@ -121,7 +142,7 @@ static WordId fold_binary(WordProgram *program, const Word *word)
     if (x == y && (word->operation == WORD_EQUAL || word->operation == WORD_LESS)) {
         return word_constant(program, word->operation == WORD_EQUAL);
     }
-    return NO_WORD;
+    return word->operation == WORD_OR ? fold_join(program, word) : NO_WORD;
 }
 
 static WordId fold_unary(WordProgram *program, const Word *word)
@@ -158,9 +179,6 @@ static WordId fold_select(WordProgram *program, const Word *word)
 {
     const WordId *operands = word->operands;
     Word condition = *word_at(program, operands[0]);
-    if (condition.operation == WORD_CONSTANT) {
-        return operands[condition.constant ? 2 : 1];
-    }
     if (operands[1] == operands[2]) {
         return operands[1];
     }
@@ -227,6 +245,10 @@ static WordId fold(WordProgram *program, const Word *word)
     }
     if (are_constants(program, word->operands, word->operand_count)) {
         return fold_constants(program, word);
+    }
+    if (word_is_choice(word) && is_constant(program, word->operands[0])) {
+        uint64_t selector = word_at(program, word->operands[0])->constant;
+        return word->operands[word_chosen_operand(program, word, selector)];
     }
     if (word_is_choice(word)) {
         return word->operation == WORD_SELECT ? fold_select(program, word)

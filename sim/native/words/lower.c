@@ -286,3 +286,15 @@ WordProgram *words_from_netlist(Arena *arena, const Design *design, const Layout
     store_frame(&lowering);
     return program;
 }
+
+WordId effects_store(const WordProgram *program)
+{
+    for (WordId id = 0; id < program->words.count; id++) {
+        const Word *word = word_at(program, id);
+        if (word->operation == WORD_STORE && word->parameter == AREA_REPORT &&
+            word->constant == REPORT_HAS_EFFECTS) {
+            return id;
+        }
+    }
+    return NO_WORD;
+}

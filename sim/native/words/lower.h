@@ -5,3 +5,6 @@
 #include "sim/native/words/words.h"
 
 WordProgram *words_from_netlist(Arena *arena, const Design *design, const Layout *layout);
+
+// The store of REPORT_HAS_EFFECTS.
+WordId effects_store(const WordProgram *program);

@@ -8,9 +8,12 @@ typedef struct {
     WordProgram *to;  // has the same tables under the same numbers
     uint32_t *uses;   // by word of `from`; zero for one that is not needed
     WordId *new_word; // by word of `from`
-} Rewrite;
+} WordRewrite;
 
-Rewrite rewrite_start(Arena *arena, const WordProgram *from);
+WordRewrite word_rewrite_start(Arena *arena, const WordProgram *from);
+
+// The word with the new words for its operands, for the caller to add.
+Word word_rewrite_operands(const WordRewrite *rewrite, WordId id);
 
 // The word as it is, on the new words for its operands.
-WordId rewrite_copy(const Rewrite *rewrite, WordId id);
+WordId word_rewrite_copy(const WordRewrite *rewrite, WordId id);

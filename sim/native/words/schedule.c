@@ -5,12 +5,10 @@
 
 enum {
     DEEPEST_BLOCK = 40,
-    MOST_CHOICES_IN_BRANCH = 128,
 
     // In the units of word_cost.
     BRANCH_COST = 1,
     SWITCH_COST = 4,
-    SURPRISE_COST = 60,
 };
 
 // What is assumed of a selector that was not sampled.

@@ -4,6 +4,11 @@
 
 #include "sim/native/words/words.h"
 
+enum {
+    MOST_CHOICES_IN_BRANCH = 256,
+    SURPRISE_COST = 60, // of a branch that the processor guesses wrong, in the units of word_cost
+};
+
 // Choices on one selector that are made by one `if` or `switch`.
 typedef struct {
     VECTOR(WordId) choices;

@@ -3,34 +3,56 @@
 #include <string.h>
 
 enum {
-    KEY_HEAD = 6, // the 32-bit fields of a word's key that come before its operands
+    KEY_HEAD = 7, // the 32-bit fields of a word's key that come before its operands
     SHORT_KEY = KEY_HEAD + 3,
 };
 
+typedef struct {
+    uint32_t *fields;
+    size_t size;
+    uint32_t room[SHORT_KEY];
+} Key;
+
+static void make_key(Arena *arena, Key *key, const Word *word)
+{
+    size_t length = KEY_HEAD + (size_t)word->operand_count;
+    uint32_t head[KEY_HEAD] = {word->operation,
+                               word->width,
+                               word->parameter,
+                               (uint32_t)word->constant,
+                               (uint32_t)(word->constant >> 32),
+                               (uint32_t)word->lanes << 16 | word->lane_bits,
+                               word->version};
+    key->fields = length <= SHORT_KEY ? key->room : ARENA_ARRAY(arena, uint32_t, length);
+    key->size = length * sizeof *key->fields;
+    memcpy(key->fields, head, sizeof head);
+    for (uint32_t i = 0; i < word->operand_count; i++) {
+        key->fields[KEY_HEAD + i] = word->operands[i];
+    }
+}
+
+WordId word_find(const WordProgram *program, Word word)
+{
+    Key key;
+    make_key(program->arena, &key, &word);
+    const WordId *known = table_get(&program->known_words, key.fields, key.size);
+    return known ? *known : NO_WORD;
+}
+
 WordId word_intern(WordProgram *program, Word word)
 {
-    uint32_t short_key[SHORT_KEY];
-    size_t length = KEY_HEAD + (size_t)word.operand_count;
-    uint32_t *key = length <= SHORT_KEY ? short_key : ARENA_ARRAY(program->arena, uint32_t, length);
-    key[0] = word.operation;
-    key[1] = word.width;
-    key[2] = word.parameter;
-    key[3] = (uint32_t)word.constant;
-    key[4] = (uint32_t)(word.constant >> 32);
-    key[5] = (uint32_t)word.lanes << 16 | word.lane_bits;
-    for (uint32_t i = 0; i < word.operand_count; i++) {
-        key[KEY_HEAD + i] = word.operands[i];
-    }
-    const WordId *known = table_get(&program->known_words, key, length * sizeof *key);
+    Key key;
+    make_key(program->arena, &key, &word);
+    const WordId *known = table_get(&program->known_words, key.fields, key.size);
     if (known) {
         return *known;
     }
     WordId *kept = ARENA_ARRAY(program->arena, WordId, 1 + (size_t)word.operand_count);
     kept[0] = (WordId)program->words.count;
-    memcpy(kept + 1, key + KEY_HEAD, word.operand_count * sizeof *kept);
+    memcpy(kept + 1, key.fields + KEY_HEAD, word.operand_count * sizeof *kept);
     word.operands = kept + 1;
     VECTOR_PUSH(program->arena, &program->words, word);
-    table_put(program->arena, &program->known_words, key, length * sizeof *key, kept);
+    table_put(program->arena, &program->known_words, key.fields, key.size, kept);
     return kept[0];
 }
 
@@ -197,15 +219,22 @@ uint32_t word_cost(const Word *word)
     }
 }
 
-uint32_t *word_use_counts(Arena *arena, const WordProgram *program)
+void word_count_uses(const WordProgram *program, uint32_t *uses)
 {
-    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, program->words.count);
     for (WordId id = (WordId)program->words.count; id-- > 0;) {
         const Word *word = word_at(program, id);
-        uses[id] += word->operation == WORD_STORE;
         for (uint32_t i = 0; uses[id] > 0 && i < word->operand_count; i++) {
             uses[word->operands[i]]++;
         }
     }
+}
+
+uint32_t *word_use_counts(Arena *arena, const WordProgram *program)
+{
+    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, program->words.count);
+    for (WordId id = 0; id < program->words.count; id++) {
+        uses[id] = word_at(program, id)->operation == WORD_STORE;
+    }
+    word_count_uses(program, uses);
     return uses;
 }

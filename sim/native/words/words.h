@@ -55,7 +55,7 @@ typedef enum {
     // Only in a program with lanes, where the operations above also work lane by lane.
     WORD_PACK,    // (a word for each lane, or one for all); `parameter` says all are constant
     WORD_SHUFFLE, // (x, y): table `parameter` has a position among their lanes for each lane
-    WORD_LANE,    // (x): its lane `parameter`
+    WORD_LANE,    // (x): its lane `parameter`, were its lanes as wide as this word: 32 or 64 bits
 } WordOperation;
 
 typedef enum {
@@ -85,6 +85,8 @@ typedef struct {
     // EQUAL or LESS gives all ones for true. A selector is always plain.
     uint16_t lanes;
     uint16_t lane_bits;
+
+    uint32_t version; // keeps apart equal words that belong in different branches
 } Word;
 
 typedef struct {
@@ -125,7 +127,10 @@ static inline uint32_t larger(uint32_t left, uint32_t right)
 // Adds the word as it is, unless the program has it already. Copies its operands.
 WordId word_intern(WordProgram *program, Word word);
 
-// Copies the values. Equal tables have one number.
+// NO_WORD if the program does not have it.
+WordId word_find(const WordProgram *program, Word word);
+
+// Copies the values. Equal tables that are added to one program have one number.
 uint32_t word_table(WordProgram *program, const uint64_t *values, uint32_t count);
 
 // Whether it is an operation on plain words that word_evaluate can work out.
@@ -148,3 +153,6 @@ uint32_t word_cost(const Word *word);
 
 // By word: how often the stores, and the words that they need, read it. A store counts as read.
 uint32_t *word_use_counts(Arena *arena, const WordProgram *program);
+
+// The same for the words that `uses` already counts as read, in place of the stores.
+void word_count_uses(const WordProgram *program, uint32_t *uses);

@@ -1,0 +1,75 @@
+// What a program's words did in a sample of ticks. It guides choices between equivalent programs,
+// so no result depends on it.
+#pragma once
+
+#include "sim/native/build.h"
+#include "sim/native/machine.h"
+#include "sim/native/words/schedule.h"
+
+enum {
+    TRACED_TICKS = 4096,
+    TRACED_BITS = 8, // the widest word whose values are kept
+};
+
+// A design at work: a machine to use up, and `input_count` input frames to go round.
+typedef struct {
+    Machine machine;
+    const uint64_t *inputs;
+    size_t input_stride;
+    uint64_t input_count;
+
+    // Lets the sample spread over more of the run. May be NULL.
+    StepFunction step;
+    uint64_t *frame;
+    uint64_t *work;
+} Sample;
+
+typedef struct {
+    uint64_t bits[TRACED_TICKS / WORD_BITS];
+} TickSet;
+
+typedef struct {
+    uint8_t *values; // by tick; NULL for a wide word
+    TickSet *chosen; // by operand; NULL unless it is a choice
+    TickSet *surprising;
+} WordTrace;
+
+typedef struct {
+    const WordTrace *words;
+    TickSet ticks;
+} Trace;
+
+const Trace *trace_program(Arena *arena, const WordProgram *program, Sample *sample);
+
+// A program that in these ticks does what the traced one did.
+typedef struct {
+    const WordProgram *program;
+    const WordTrace **words; // NULL for a word that is like none of those traced
+    TickSet ticks;
+} TracedProgram;
+
+TracedProgram traced_program(Arena *arena, const WordProgram *program, const Trace *trace);
+const Habit *traced_habits(Arena *arena, const TracedProgram *traced);
+
+static inline bool tick_set_has(const TickSet *set, uint32_t tick)
+{
+    return set->bits[tick / WORD_BITS] >> tick % WORD_BITS & 1;
+}
+
+static inline void tick_set_add(TickSet *set, uint32_t tick)
+{
+    set->bits[tick / WORD_BITS] |= UINT64_C(1) << tick % WORD_BITS;
+}
+
+uint32_t tick_set_count(const TickSet *set);
+
+// Stands for a processor's branch predictor: it guesses what came last time after the same recent
+// outcomes. Several branches may share a table.
+typedef struct {
+    uint8_t *guesses;
+    uint32_t table_bits;
+    uint32_t branch;
+    uint64_t history;
+} Predictor;
+
+bool predictor_is_surprised(Predictor *predictor, uint32_t outcome);

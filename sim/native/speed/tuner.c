@@ -1,0 +1,83 @@
+#include "sim/native/speed/tuner.h"
+
+#include "sim/native/speed/optimize.h"
+
+#include <pthread.h>
+
+struct Tuner {
+    Arena *arena;
+    const WordProgram *program;
+    Sample sample;
+    const char *text;
+
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool is_ready;
+    atomic_bool is_cancelled;
+};
+
+static void *tune(void *context)
+{
+    Tuner *tuner = context;
+    tuner->text = tuner->program ? optimized_burst(tuner->arena, tuner->program, &tuner->sample,
+                                                   &tuner->is_cancelled)
+                                 : "";
+    tuner->is_ready = true;
+    return NULL;
+}
+
+static Sample take_sample(Arena *arena, const TunerJob *job)
+{
+    size_t stride = job->design->inputs.word_count;
+    uint64_t count = job->coming->inputs_vary ? job->coming->tick_count : 1;
+    count = count < TRACED_TICKS ? count : TRACED_TICKS;
+    Sample sample = {
+        machine_create(arena, job->machine->layout),
+        arena_copy(arena, stride > 0 ? (const void *)job->coming->inputs : "",
+                   count * stride * sizeof(uint64_t)),
+        stride,
+        count,
+        job->step,
+        ARENA_ARRAY(arena, uint64_t, job->design->observed.word_count),
+        ARENA_ARRAY(arena, uint64_t, job->work_words),
+    };
+    machine_copy(&sample.machine, job->machine);
+    return sample;
+}
+
+Tuner *tuner_start(const TunerJob *job)
+{
+    Arena *arena = arena_create();
+    Tuner *tuner = ARENA_NEW(arena, Tuner);
+    tuner->arena = arena;
+    tuner->program = job->program;
+    tuner->sample = take_sample(arena, job);
+    tuner->has_thread = pthread_create(&tuner->thread, NULL, tune, tuner) == 0;
+    if (!tuner->has_thread) {
+        tune(tuner);
+    }
+    return tuner;
+}
+
+bool tuner_is_ready(const Tuner *tuner)
+{
+    return tuner->is_ready;
+}
+
+const char *tuner_result(Tuner *tuner)
+{
+    if (tuner->has_thread) {
+        pthread_join(tuner->thread, NULL);
+        tuner->has_thread = false;
+    }
+    return tuner->text;
+}
+
+void tuner_close(Tuner *tuner)
+{
+    if (tuner) {
+        tuner->is_cancelled = true;
+        tuner_result(tuner);
+        arena_destroy(tuner->arena);
+    }
+}

@@ -1,0 +1,27 @@
+// Writes a design's burst function on a thread of its own, so that the run goes on meanwhile.
+#pragma once
+
+#include "sim/native/speed/trace.h"
+
+typedef struct {
+    const Design *design;
+    const WordProgram *program; // NULL for no burst function
+
+    // Copied at the start: the design as it is now, and the inputs that it is about to get.
+    const Machine *machine;
+    const Stretch *coming;
+
+    StepFunction step; // may be NULL
+    size_t work_words;
+} TunerJob;
+
+typedef struct Tuner Tuner;
+
+Tuner *tuner_start(const TunerJob *job);
+bool tuner_is_ready(const Tuner *tuner);
+
+// Waits for the text, which lasts until the tuner is closed.
+const char *tuner_result(Tuner *tuner);
+
+// Cuts the work short. Does nothing for NULL.
+void tuner_close(Tuner *tuner);

@@ -1,0 +1,231 @@
+#include "sim/native/speed/versions.h"
+
+#include "sim/native/words/lower.h"
+
+typedef struct {
+    bool is_known;
+    uint64_t value;
+} Fact;
+
+static void learn(Fact *facts, WordId id, uint64_t value)
+{
+    facts[id] = (Fact){true, value};
+}
+
+// What the value of a one-bit word says of its operands.
+static void infer_operands(const WordProgram *program, const Word *word, uint64_t value,
+                           Fact *facts)
+{
+    const Word *x = word_at(program, word->operands[0]);
+    const Word *y = word_at(program, word->operands[1]);
+    bool are_bits = x->width == 1 && y->width == 1;
+    if (are_bits && word->operation == (value ? WORD_AND : WORD_OR)) {
+        learn(facts, word->operands[0], value);
+        learn(facts, word->operands[1], value);
+    } else if (are_bits && word->operation == WORD_XOR && y->operation == WORD_CONSTANT) {
+        learn(facts, word->operands[0], value ^ y->constant);
+    } else if (value && word->operation == WORD_EQUAL && y->operation == WORD_CONSTANT) {
+        learn(facts, word->operands[0], y->constant);
+    }
+}
+
+static const Fact *infer(Arena *arena, Test test, bool outcome)
+{
+    Fact *facts = ARENA_ARRAY(arena, Fact, test.program->words.count);
+    if (outcome || word_at(test.program, test.word)->width == 1) {
+        learn(facts, test.word, outcome ? test.value : !test.value);
+    }
+    for (WordId id = test.word + 1; id-- > 0;) {
+        const Word *word = word_at(test.program, id);
+        if (facts[id].is_known && word->width == 1 && word->operand_count == 2) {
+            infer_operands(test.program, word, facts[id].value, facts);
+        }
+    }
+    return facts;
+}
+
+// A word that folding made of something else has the values of the old one, but not its arms.
+static const WordTrace **carry_traces(Arena *arena, const WordRewrite *rewrite,
+                                      const WordTrace *const *old)
+{
+    const WordTrace **traces = ARENA_ARRAY(arena, const WordTrace *, rewrite->to->words.count);
+    for (WordId id = 0; id < rewrite->from->words.count; id++) {
+        const Word *before = word_at(rewrite->from, id);
+        WordId new_id = rewrite->new_word[id];
+        const Word *after = word_at(rewrite->to, new_id);
+        bool is_like =
+            !word_is_choice(after) ||
+            (after->operation == before->operation && after->parameter == before->parameter &&
+             after->operands[0] == rewrite->new_word[before->operands[0]]);
+        if (rewrite->uses[id] > 0 && is_like && !traces[new_id]) {
+            traces[new_id] = old[id];
+        }
+    }
+    return traces;
+}
+
+TracedProgram version_assuming(Arena *arena, const TracedProgram *traced, Test test, bool outcome,
+                               bool keeps_test)
+{
+    const Fact *facts = infer(arena, test, outcome);
+    WordRewrite rewrite = word_rewrite_start(arena, traced->program);
+    for (WordId id = 0; id < traced->program->words.count; id++) {
+        if (rewrite.uses[id] == 0) {
+            continue;
+        }
+        rewrite.new_word[id] = word_rewrite_copy(&rewrite, id);
+        if (facts[id].is_known && keeps_test) {
+            word_store(rewrite.to, AREA_FRAME, id, rewrite.new_word[id]);
+        }
+        if (facts[id].is_known) {
+            rewrite.new_word[id] = word_constant(rewrite.to, facts[id].value);
+        }
+    }
+    TracedProgram result = {rewrite.to, .words = carry_traces(arena, &rewrite, traced->words)};
+    const uint8_t *values = traced->words[test.word]->values;
+    for (uint32_t tick = 0; tick < TRACED_TICKS; tick++) {
+        if ((values[tick] == test.value) == outcome && tick_set_has(&traced->ticks, tick)) {
+            tick_set_add(&result.ticks, tick);
+        }
+    }
+    return result;
+}
+
+// The forks above a version, whose tests have worked out words that it can use.
+typedef struct Path {
+    const struct Path *parent;
+    uint32_t version;
+} Path;
+
+typedef struct {
+    WordProgram *program;
+    VECTOR(Habit) habits;
+    uint32_t version_count;
+} Joiner;
+
+static WordId add_word(Joiner *joiner, Word word, const Path *path, Habit habit)
+{
+    WordId id = NO_WORD;
+    for (const Path *above = path; above && id == NO_WORD; above = above->parent) {
+        word.version = word_is_leaf(&word) ? 0 : above->version;
+        id = word_find(joiner->program, word);
+    }
+    if (id != NO_WORD) {
+        return id;
+    }
+    word.version = word_is_leaf(&word) ? 0 : path->version;
+    VECTOR_PUSH(joiner->program->arena, &joiner->habits, habit);
+    return word_intern(joiner->program, word);
+}
+
+// Replaces each word in the list by its copy in the joined program.
+static void copy_words(Joiner *joiner, const WordProgram *from, const Habit *habits,
+                       WordList *wanted, const Path *path)
+{
+    Arena *arena = joiner->program->arena;
+    WordRewrite rewrite = {from, joiner->program, ARENA_ARRAY(arena, uint32_t, from->words.count),
+                       ARENA_ARRAY(arena, WordId, from->words.count)};
+    for (size_t i = 0; i < wanted->count; i++) {
+        rewrite.uses[wanted->items[i]]++;
+    }
+    word_count_uses(from, rewrite.uses);
+    for (WordId id = 0; id < from->words.count; id++) {
+        if (rewrite.uses[id] == 0) {
+            continue;
+        }
+        Word word = word_rewrite_operands(&rewrite, id);
+        if (word.operation == WORD_TABLE || word.operation == WORD_CASE) {
+            const WordTable *table = &from->tables.items[word.parameter];
+            word.parameter = word_table(joiner->program, table->values, table->count);
+        }
+        rewrite.new_word[id] = add_word(joiner, word, path, habits ? habits[id] : (Habit){0});
+    }
+    for (size_t i = 0; i < wanted->count; i++) {
+        wanted->items[i] = rewrite.new_word[wanted->items[i]];
+    }
+}
+
+static WordId copy_word(Joiner *joiner, const WordProgram *from, const Habit *habits, WordId id,
+                        const Path *path)
+{
+    copy_words(joiner, from, habits, &(WordList){&id, 1, 1}, path);
+    return id;
+}
+
+static WordId add_binary(Joiner *joiner, WordOperation operation, WordId x, WordId y,
+                         const Path *path)
+{
+    Word word = {operation, 1, .operands = (WordId[]){x, y}, .operand_count = 2};
+    return add_word(joiner, word, path, (Habit){0});
+}
+
+static WordId add_tests(Joiner *joiner, const Version *fork, const Path *path)
+{
+    Arena *arena = joiner->program->arena;
+    WordId all = NO_WORD;
+    for (size_t i = 0; i < fork->tests.count; i++) {
+        const Test *test = &fork->tests.items[i];
+        Word value = {WORD_CONSTANT, bits_for(test->value), .constant = test->value};
+        const Habit *habits = i == 0 ? traced_habits(arena, &fork->traced) : NULL;
+        WordId word = copy_word(joiner, test->program, habits, test->word, path);
+        WordId holds =
+            add_binary(joiner, WORD_EQUAL, word, add_word(joiner, value, path, (Habit){0}), path);
+        all = i == 0 ? holds : add_binary(joiner, WORD_AND, all, holds, path);
+    }
+    return all;
+}
+
+// Every version has its stores in one order. Gives the value for each.
+static WordList join_version(Joiner *joiner, const Version *version, const Path *parent)
+{
+    Arena *arena = joiner->program->arena;
+    Path path = {parent, ++joiner->version_count};
+    const WordProgram *from = version->traced.program;
+    if (version->tests.count == 0) {
+        WordList values = {0};
+        for (WordId id = 0; id < from->words.count; id++) {
+            if (word_at(from, id)->operation == WORD_STORE) {
+                VECTOR_PUSH(arena, &values, word_at(from, id)->operands[0]);
+            }
+        }
+        copy_words(joiner, from, traced_habits(arena, &version->traced), &values, &path);
+        return values;
+    }
+    float *shares = ARENA_ARRAY(arena, float, 3);
+    shares[2] = (float)tick_set_count(&version->if_all->traced.ticks) /
+                (float)tick_set_count(&version->traced.ticks);
+    shares[1] = 1 - shares[2];
+    WordId condition = add_tests(joiner, version, &path);
+    WordList values = join_version(joiner, version->if_all, &path);
+    WordList others = join_version(joiner, version->otherwise, &path);
+    for (size_t i = 0; i < values.count; i++) {
+        WordId operands[] = {condition, others.items[i], values.items[i]};
+        uint32_t width = larger(word_at(joiner->program, operands[1])->width,
+                                word_at(joiner->program, operands[2])->width);
+        Word select = {WORD_SELECT, width, .operands = operands, .operand_count = 3};
+        if (operands[1] != operands[2]) {
+            values.items[i] = add_word(joiner, select, &path, (Habit){shares, 0});
+        }
+    }
+    return values;
+}
+
+SampledProgram versions_join(Arena *arena, const Version *root)
+{
+    const WordProgram *from = root->traced.program;
+    Joiner joiner = {.program = ARENA_NEW(arena, WordProgram)};
+    joiner.program->arena = arena;
+    Path top = {0};
+    WordId flag = word_at(from, effects_store(from))->operands[0];
+    flag = copy_word(&joiner, from, traced_habits(arena, &root->traced), flag, &top);
+    const WordId *value = join_version(&joiner, root, &top).items;
+    for (WordId id = 0, flag_store = effects_store(from); id < from->words.count; id++) {
+        Word store = *word_at(from, id);
+        if (store.operation == WORD_STORE) {
+            store.operands = id == flag_store ? &flag : value;
+            add_word(&joiner, store, &top, (Habit){0});
+            value++;
+        }
+    }
+    return (SampledProgram){joiner.program, joiner.habits.items};
+}

@@ -1,0 +1,28 @@
+// A tick as a tree of versions: tests at the forks, and at each tip a program that is right
+// whenever the tests lead there.
+#pragma once
+
+#include "sim/native/speed/passes.h"
+
+// Whether a word has a value.
+typedef struct {
+    const WordProgram *program;
+    WordId word;
+    uint64_t value;
+} Test;
+
+typedef struct Version {
+    TracedProgram traced;
+    VECTOR(Test) tests; // none at a tip. Each may count on those before it
+    struct Version *if_all;
+    struct Version *otherwise;
+} Version;
+
+// The program for the ticks in which the test comes out this way. With `keeps_test` it still works
+// out the tested word, so that its cost is that of the whole tick.
+TracedProgram version_assuming(Arena *arena, const TracedProgram *traced, Test test, bool outcome,
+                               bool keeps_test);
+
+// One program that stores what the tests choose. Whether there are effects, which must be known
+// first, it takes from the root.
+SampledProgram versions_join(Arena *arena, const Version *root);
