@@ -119,8 +119,9 @@ static const char *burst_of(Arena *arena, Design *design, const Script *script)
 {
     const Layout *layout = layout_create(arena, design_netlist(design));
     Sample sample = {machine_create(arena, layout), script->frames, .input_count = 1};
-atomic_bool is_cancelled = false;
-    return optimized_burst(arena, words_from_netlist(arena, design, layout), &sample, &is_cancelled);
+    atomic_bool is_cancelled = false;
+    return optimized_burst(arena, words_from_netlist(arena, design, layout), &sample,
+                           &is_cancelled);
 }
 
 static void try_designs(uint64_t count, const char *(*make)(Maker *), const char *sign_of_pass)

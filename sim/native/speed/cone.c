@@ -4,7 +4,8 @@
 
 Cones cones_start(Arena *arena, const WordProgram *program)
 {
-    return (Cones){word_rewrite_start(arena, program), ARENA_ARRAY(arena, bool, program->words.count)};
+    return (Cones){word_rewrite_start(arena, program),
+                   ARENA_ARRAY(arena, bool, program->words.count)};
 }
 
 uint32_t cone_saving(const Cones *cones, WordId root)

@@ -26,7 +26,7 @@ typedef struct {
 } PackedChoice;
 
 typedef struct {
-    WordRewrite rewrite;        // has a plain copy of every old word
+    WordRewrite rewrite;    // has a plain copy of every old word
     const uint64_t *shapes; // by old word: equal for words with the same logic on any leaves
     Seat *seats;            // by old word
     Table packed;           // from a row to its vector

@@ -3,8 +3,6 @@
 #include "sim/native/speed/versions.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum {
     LARGEST_PROGRAM = 2000, // in words, as are the next two
@@ -185,7 +183,8 @@ static bool split_best_tip(Search *search, float smallest_gain)
     Version *fork = tip.version;
     Arena *arena = search->arena;
     VECTOR_PUSH(arena, &fork->tests, tip.best);
-    fork->if_all = new_version(search, version_assuming(arena, &fork->traced, tip.best, true, false));
+    fork->if_all =
+        new_version(search, version_assuming(arena, &fork->traced, tip.best, true, false));
     fork->otherwise =
         new_version(search, version_assuming(arena, &fork->traced, tip.best, false, false));
     search->gain += tip.gain;
@@ -218,6 +217,5 @@ SampledProgram specialize(Arena *arena, const TracedProgram *traced,
     assume_the_usual(&search, root);
     while (split_best_tip(&search, SMALLEST_GAIN * cost)) {
     }
-    if (getenv("DBG")) fprintf(stderr, "cost %f gain %f tips %zu root tests %zu words %zu tried %zu joined %f\n", cost, search.gain, search.tips.count, root->tests.count, search.words_in_all, search.words_tried, schedule_cost(arena, versions_join(arena, root).program, versions_join(arena, root).habits));
     return search.gain > SMALLEST_GAIN_IN_ALL * cost ? versions_join(arena, root) : plain;
 }

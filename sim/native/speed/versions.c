@@ -124,7 +124,7 @@ static void copy_words(Joiner *joiner, const WordProgram *from, const Habit *hab
 {
     Arena *arena = joiner->program->arena;
     WordRewrite rewrite = {from, joiner->program, ARENA_ARRAY(arena, uint32_t, from->words.count),
-                       ARENA_ARRAY(arena, WordId, from->words.count)};
+                           ARENA_ARRAY(arena, WordId, from->words.count)};
     for (size_t i = 0; i < wanted->count; i++) {
         rewrite.uses[wanted->items[i]]++;
     }

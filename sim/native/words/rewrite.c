@@ -7,7 +7,7 @@ WordRewrite word_rewrite_start(Arena *arena, const WordProgram *from)
     to->tables = from->tables;
     to->tables.capacity = to->tables.count; // so that a push copies them
     return (WordRewrite){from, to, word_use_counts(arena, from),
-                     ARENA_ARRAY(arena, WordId, from->words.count)};
+                         ARENA_ARRAY(arena, WordId, from->words.count)};
 }
 
 Word word_rewrite_operands(const WordRewrite *rewrite, WordId id)

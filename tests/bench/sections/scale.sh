@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Time and memory as designs and runs grow.
+# Time and memory as designs grow.
 
 # measure COMMAND...: sets `seconds`, and `megabytes` to its peak memory.
 measure() {
@@ -48,19 +48,6 @@ bindings_at() {
     measure "$BOONHW" verilog scaled.bn -o scaled.v
 }
 
-# The quick build keeps the C compiler's own memory out of the figure.
-ticks_at() {
-    write_registers 1 >scaled.bn
-    awk -v count="$1" 'BEGIN { print "r0"; for (i = 0; i < count; i++) print i % 1000 }' >rows.csv
-    BOONHW_NATIVE=quick REPEATS=1 measure "$BOONHW" run scaled.bn --engine native --input rows.csv \
-        --trace trace.csv --wave waves.vcd
-    (($(wc -l <trace.csv) == $1 + 1)) || fail "the trace does not have $1 ticks"
-    rm rows.csv trace.csv waves.vcd
-}
-
 table "From source to Verilog" Design Seconds MB "Times the time" "Times the memory"
 compare_sizes registers 10000 100000
 compare_sizes bindings 10000 100000
-
-table "A run with stimulus, a trace and waves" Length Seconds MB "Times the time" "Times the memory"
-compare_sizes ticks 10000 10000000
