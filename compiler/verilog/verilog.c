@@ -158,7 +158,7 @@ const VerilogModule *verilog_write(Arena *arena, const Netlist *netlist, Diagnos
     TextBuffer empty = {.arena = arena};
     Writer writer = {
         .arena = arena,
-        .netlist = netlist,
+        .netlist = netlist_shape_for_gates(arena, netlist),
         .module = ARENA_NEW(arena, VerilogModule),
         .names = {.arena = arena},
         .body = empty,
@@ -167,6 +167,7 @@ const VerilogModule *verilog_write(Arena *arena, const Netlist *netlist, Diagnos
         .tags = empty,
         .functions = empty,
     };
+    writer.module->netlist = writer.netlist;
     plan_nets(&writer);
     name_signals(&writer);
     declare_state(&writer);

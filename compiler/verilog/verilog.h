@@ -15,8 +15,12 @@ typedef struct {
     TextList inputs;   // one for each of the netlist's
     TextList outputs;
     TextList probes;   // wires or registers inside the module
-    TextList nets;     // by NetId; NULL for a net that is written inside an expression
     TextList memories; // one for each of the netlist's
+
+    // The netlist as it was written, and the identifier of each of its nets, or NULL for one that
+    // stands inside an expression.
+    const Netlist *netlist;
+    TextList nets;
 
     // A wire, outside synthesis, that is high in a tick that ends the run. NULL if none can.
     const char *stop;

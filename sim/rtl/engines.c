@@ -46,7 +46,7 @@ static Engine *open_icarus(Design *design, const EngineOptions *options, Diagnos
 // The module as iCE40 cells. NULL if it reported an error.
 static const char *synthesize(const Workshop *workshop, const VerilogModule *module)
 {
-    const char *version = workshop_ask(workshop, WORDS("yosys", "-V"));
+    const char *version = workshop_identify(workshop, "yosys");
     if (version == NULL) {
         return NULL;
     }

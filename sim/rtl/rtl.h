@@ -23,6 +23,7 @@ typedef struct {
     VECTOR(RtlSource) sources;
     bool uses_ice40_cells; // adds Yosys's simulation models of them
     const char *folder;    // where `include and $readmemh look; may be NULL
+    TextList included;     // the text of each file that is drawn from there, for the cache's key
 
     const char *top;
     const char *clock; // NULL if the top has none

@@ -44,7 +44,7 @@ static bool make_runtime_part(const Workshop *workshop, const char *versions, co
 
 static bool make_runtime(const Workshop *workshop, const char *version)
 {
-    const char *compiler = workshop_ask(workshop, WORDS("g++", "--version"));
+    const char *compiler = workshop_identify(workshop, "g++");
     const char *root =
         compiler ? workshop_ask(workshop, WORDS("verilator", "--getenv", "VERILATOR_ROOT")) : NULL;
     if (root == NULL) {
@@ -56,46 +56,36 @@ static bool make_runtime(const Workshop *workshop, const char *version)
            make_runtime_part(workshop, versions, "runtime.cpp", "runtime.o");
 }
 
-static int is_code(const struct dirent *entry)
+static int is_cpp_file(const struct dirent *entry)
 {
-    return text_ends_with(entry->d_name, ".cpp") || text_ends_with(entry->d_name, ".h");
+    return text_ends_with(entry->d_name, ".cpp");
 }
 
-// The C++ files that Verilator wrote, in a fixed order. None if it reported an error.
-static TextList verilate(const Model *model)
+static bool write_harness(const Workshop *workshop, const char *warm_up)
 {
-    const Workshop *workshop = model->workshop;
-    TextList files = {0};
-    if (!workshop_run(workshop, model_command(model, WORDS(VERILATOR)))) {
-        return files;
-    }
+    TextBuffer includes = {.arena = workshop->arena};
     struct dirent **entries = NULL;
-    int count = scandir(workshop_path(workshop, "verilated"), &entries, is_code, alphasort);
+    int count = scandir(workshop_path(workshop, "verilated"), &entries, is_cpp_file, alphasort);
     for (int i = 0; i < count; i++) {
-        VECTOR_PUSH(workshop->arena, &files,
-                    arena_format(workshop->arena, "verilated/%s", entries[i]->d_name));
+        text_format(&includes, "#include \"verilated/%s\"\n", entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
-    return files;
-}
-
-static bool write_harness(const Workshop *workshop, TextList files, const char *warm_up)
-{
-    TextBuffer includes = {.arena = workshop->arena};
-    for (size_t i = 0; i < files.count; i++) {
-        if (text_ends_with(files.items[i], ".cpp")) {
-            text_format(&includes, "#include \"%s\"\n", files.items[i]);
-        }
-    }
     TemplateField fields[] = {{"MODEL_INCLUDES", text_of(&includes)}, {"WARM_UP", warm_up}};
     return workshop_fill(workshop, "harness.cpp", "simulation/harness.cpp", fields,
                          COUNT_OF(fields));
 }
 
-static const char *cached_model(Arena *arena, TextList key, const char *version,
-                                const char *warm_up)
+static const char *cached_model(const Model *model, const char *version, const char *warm_up)
 {
+    Arena *arena = model->workshop->arena;
+    TextList key = {0};
+    for (size_t i = 0; i < model->texts.count; i++) {
+        VECTOR_PUSH(arena, &key, model->texts.items[i]);
+    }
+    for (size_t i = 0; i < model->setup->included.count; i++) {
+        VECTOR_PUSH(arena, &key, model->setup->included.items[i]);
+    }
     VECTOR_PUSH(arena, &key, version);
     VECTOR_PUSH(arena, &key, warm_up);
     VECTOR_PUSH(arena, &key, joined(arena, WORDS(VERILATOR, COMPILER)));
@@ -108,33 +98,18 @@ static const char *cached_model(Arena *arena, TextList key, const char *version,
 bool verilator_build(const Model *model)
 {
     const Workshop *workshop = model->workshop;
-    Arena *arena = workshop->arena;
-    const char *version = workshop_ask(workshop, WORDS("verilator", "--version"));
+    const char *version = workshop_identify(workshop, "verilator");
     if (version == NULL) {
         return false;
     }
-    const char *warm_up = arena_format(arena, "%" PRIu64, model->setup->warm_up_clocks);
-
-    // Sources with a folder can draw in other files, so only their translation identifies them.
-    bool is_self_contained = model->setup->folder == NULL;
-    const char *cached =
-        is_self_contained ? cached_model(arena, model->texts, version, warm_up) : NULL;
-    if (cache_has(cached)) {
-        return workshop_link(workshop, "model", cached);
-    }
-    TextList files = verilate(model);
-    if (files.count == 0) {
+    const char *warm_up = arena_format(workshop->arena, "%" PRIu64, model->setup->warm_up_clocks);
+    const char *cached = cached_model(model, version, warm_up);
+    if (!cache_has(cached) &&
+        !(workshop_run(workshop, model_command(model, WORDS(VERILATOR))) &&
+          make_runtime(workshop, version) && write_harness(workshop, warm_up))) {
         return false;
     }
-    if (!is_self_contained) {
-        TextList translation = {0};
-        for (size_t i = 0; i < files.count; i++) {
-            VECTOR_PUSH(arena, &translation, workshop_read(workshop, files.items[i]));
-        }
-        cached = cached_model(arena, translation, version, warm_up);
-    }
-    return make_runtime(workshop, version) && write_harness(workshop, files, warm_up) &&
-           workshop_make(
-               workshop, "model", cached,
-               WORDS(COMPILER, "-include", "runtime.h", "harness.cpp", "runtime.o", "-o", "model"));
+    return workshop_make(
+        workshop, "model", cached,
+        WORDS(COMPILER, "-include", "runtime.h", "harness.cpp", "runtime.o", "-o", "model"));
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool workshop_open(Workshop *workshop, Arena *arena, Diagnostics *diagnostics)
@@ -90,6 +91,18 @@ bool workshop_make(const Workshop *workshop, const char *name, const char *cache
     }
     cache_store(workshop->arena, cached, workshop_path(workshop, name));
     return true;
+}
+
+const char *workshop_identify(const Workshop *workshop, const char *program)
+{
+    const char *path = tool_require(workshop->arena, program, workshop->diagnostics);
+    if (path == NULL) {
+        return NULL;
+    }
+    struct stat file = {0};
+    stat(path, &file);
+    return arena_format(workshop->arena, "%s %lld %lld", path, (long long)file.st_size,
+                        (long long)file.st_mtime);
 }
 
 const char *workshop_ask(const Workshop *workshop, const char *const *arguments)

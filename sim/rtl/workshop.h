@@ -38,5 +38,8 @@ const char *workshop_path(const Workshop *workshop, const char *name);
 #define WORKSHOP_LOG "tool.log"
 ToolCommand workshop_command(const Workshop *workshop, const char *const *arguments);
 
+// Text that changes when the program is replaced, for a cache key. Asking its version costs more.
+const char *workshop_identify(const Workshop *workshop, const char *program);
+
 // The program's answer to one question, less the final newline.
 const char *workshop_ask(const Workshop *workshop, const char *const *arguments);

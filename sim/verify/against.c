@@ -181,7 +181,8 @@ const Counterpart *against_read(Design *design, const AgainstOptions *options,
     matcher.is_map_used = ARENA_ARRAY(arena, bool, options->maps.count);
     size_t errors_before = diagnostics->error_count;
     Counterpart *counterpart = ARENA_NEW(arena, Counterpart);
-    *counterpart = (Counterpart){.source = source, .top = matcher.theirs.name};
+    *counterpart = (Counterpart){
+        .source = source, .included = matcher.theirs.included, .top = matcher.theirs.name};
     counterpart->inputs = match_ports(&matcher, &design->graph->inputs, &ours->inputs, true);
     counterpart->outputs = match_ports(&matcher, &design->graph->outputs, &ours->outputs, false);
     counterpart->clock = match_clock(&matcher);
@@ -194,6 +195,7 @@ Engine *against_open(Design *design, const Counterpart *counterpart, Diagnostics
     RtlSetup setup = {
         .simulator = RTL_VERILATOR,
         .folder = path_folder(design->arena, counterpart->source->path),
+        .included = counterpart->included,
         .top = counterpart->top,
         .clock = counterpart->clock,
         .inputs = counterpart->inputs,

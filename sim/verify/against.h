@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     const SourceFile *source;
+    TextList included; // the text of each other file that it draws on
     const char *top;
     const char *clock; // NULL if it has none
     TextList inputs;   // its port for each of the design's inputs

@@ -163,6 +163,26 @@ static bool read_ports(const Reader *reader, ForeignModule *module)
     return is_read;
 }
 
+// Verilator lists what it read in a rule for make, its own program among them.
+static bool read_included(const Reader *reader, ForeignModule *module)
+{
+    Arena *arena = reader->workshop.arena;
+    const char *rule = workshop_read(&reader->workshop, "Vports__ver.d");
+    if (rule == NULL) {
+        return false;
+    }
+    char *rest = arena_format(arena, "%s", rule + strcspn(rule, ":"));
+    for (const char *name = strsep(&rest, " \n"); name != NULL; name = strsep(&rest, " \n")) {
+        const char *path = name[0] == '/' ? name : workshop_path(&reader->workshop, name);
+        const SourceFile *file =
+            strstr(name, "verilator_bin") == NULL ? source_read(arena, path, INT32_MAX) : NULL;
+        if (file != NULL) {
+            VECTOR_PUSH(arena, &module->included, file->text);
+        }
+    }
+    return true;
+}
+
 static bool read_module(Reader *reader, const char *name, bool may_differ, ForeignModule *module)
 {
     bool is_taken = verilate_top(reader, name);
@@ -179,7 +199,7 @@ static bool read_module(Reader *reader, const char *name, bool may_differ, Forei
         return false;
     }
     *module = (ForeignModule){.name = name};
-    return read_ports(reader, module);
+    return read_ports(reader, module) && read_included(reader, module);
 }
 
 bool foreign_module_read(Arena *arena, const SourceFile *source, const char *name, bool may_differ,

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *name;
     VECTOR(ForeignPort) ports;
+    TextList included; // the text of each other file that it draws on
 } ForeignModule;
 
 // With `may_differ`, the file's only top module serves if none has this name. False if it reported

@@ -36,7 +36,7 @@ test_systemverilog_in_an_odd_place_with_other_port_names() {
     write_counter
     local place="their \"own\" \$place é"
     mkdir "$place"
-    echo '`define WIDTH 8' >"$place/sizes.svh"
+    printf '`define WIDTH 8\n`define CLEARED 0\n' >"$place/sizes.svh"
     printf '\xEF\xBB\xBF' >"$place/my twin.sv"
     sed 's/$/\r/' >>"$place/my twin.sv" <<'VERILOG'
 `include "sizes.svh"
@@ -47,7 +47,7 @@ module tally (input logic i_clock, input logic [1:0] by, input logic clear,
               output logic [`WIDTH-1:0] count = 0);
     logic [`WIDTH-1:0] next;
     adder #(`WIDTH) add (count, {6'd0, by}, next);
-    always_ff @(posedge i_clock) count <= clear ? '0 : next;
+    always_ff @(posedge i_clock) count <= clear ? `CLEARED : next;
 endmodule
 VERILOG
     local against=(--against "$place/my twin.sv" --map step=by)
@@ -55,7 +55,11 @@ VERILOG
     prove 0 "${against[@]}"
 
     # A cached model must not outlive a change to an included file.
-    echo '`define WIDTH 9' >"$place/sizes.svh"
+    sed -i 's/CLEARED 0/CLEARED 1/' "$place/sizes.svh"
+    expect_status 1 "$BOONHW" verify counter.bn --engines reference "${against[@]}"
+    expect_match 'mismatch in tick' stdout
+
+    sed -i 's/WIDTH 8/WIDTH 9/' "$place/sizes.svh"
     expect_status 1 "$BOONHW" verify counter.bn --engines reference "${against[@]}"
     expect_match 'counter.bn:5:.*`count` has a width of 8 bits here, but .* has 9' stderr
 }

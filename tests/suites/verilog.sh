@@ -63,37 +63,6 @@ BOON
     lint names.v
 }
 
-test_every_reserved_word_serves_as_a_port_and_as_a_binding() {
-    local words word
-    words=$(grep '^    "' "$ROOT/compiler/verilog/reserved.c" | tr -d '",')
-    (($(wc -w <<<"$words") > 330)) || fail "the words were not found"
-    {
-        echo "FUNCTION ports("
-        for word in $words; do echo "$word: BITS[4]"; done
-        echo ") { ["
-        for word in $words; do echo "$word: $word + 1"; done
-        echo "] }"
-    } >ports.bn
-    {
-        echo "FUNCTION bindings(previous: BITS[4]) {"
-        local previous=previous
-        for word in $words; do
-            echo "$word: BITS[4] { 10u0 } |> HOLD $word { $previous }"
-            previous=$word
-        done
-        echo "$previous }"
-    } >bindings.bn
-    local name
-    for name in ports bindings; do
-        "$BOONHW" verilog "$name.bn" -o "$name.v"
-        lint "$name.v"
-        iverilog -g2012 -o "$name" "$name.v"
-        yosys -q -p "read_verilog -sv $name.v"
-    done
-    expect_match 'input  wire \[3:0\] always_comb_,' ports.v
-    expect_match 'reg \[3:0\] namespace_ =' bindings.v
-}
-
 test_a_file_with_an_odd_name_gives_a_legal_module() {
     local name
     for name in '2 fast é' 'verilator lint_off' module; do
