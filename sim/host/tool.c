@@ -21,12 +21,13 @@ enum {
     QUOTED_LOG_BYTES = 1500
 };
 
+static const char NO_LOG[] = "/dev/null";
+
 const KnownTool known_tools[] = {
     {"cc", "gcc", "the native engine"},
     {"tcc", "tcc", "a quicker start for the native engine"},
     {"verilator", "verilator", "the verilator engine"},
     {"g++", "g++", "the verilator engine"},
-    {"make", "make", "the verilator engine"},
     {"iverilog", "iverilog", "the icarus and gates engines"},
     {"vvp", "iverilog", "the icarus and gates engines"},
     {"yosys", "yosys", "synth, the gates engine and proofs"},
@@ -131,8 +132,35 @@ static void set_attributes(posix_spawnattr_t *attributes, const ToolCommand *com
                              (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group));
 }
 
+// Icarus and Yosys paste the temporary folder's path into shell commands, so a tool keeps its
+// temporary files beside its log, in a scratch folder. They then go with it after an interrupt,
+// too.
+static char *const *environment_for(Arena *arena, const ToolCommand *command)
+{
+    static const char *const settings[] = {"TMPDIR=", "TMP=", "TEMP="};
+    if (command->log_path == NULL || text_equal(command->log_path, NO_LOG)) {
+        return environ;
+    }
+    const char *folder = path_folder(arena, command->log_path);
+    VECTOR(char *) variables = {0};
+    for (size_t index = 0; index < COUNT_OF(settings); index++) {
+        VECTOR_PUSH(arena, &variables, arena_format(arena, "%s%s", settings[index], folder));
+    }
+    for (char **variable = environ; *variable != NULL; variable++) {
+        bool is_replaced = false;
+        for (size_t index = 0; index < COUNT_OF(settings); index++) {
+            is_replaced = is_replaced || text_starts_with(*variable, settings[index]);
+        }
+        if (!is_replaced) {
+            VECTOR_PUSH(arena, &variables, *variable);
+        }
+    }
+    VECTOR_PUSH(arena, &variables, NULL);
+    return variables.items;
+}
+
 // Gives 0 or an errno value.
-static int spawn(const char *path, const ToolCommand *command, Process *process)
+static int spawn(Arena *arena, const char *path, const ToolCommand *command, Process *process)
 {
     int to_child[2] = {-1, -1};
     int from_child[2] = {-1, -1};
@@ -147,7 +175,7 @@ static int spawn(const char *path, const ToolCommand *command, Process *process)
     set_attributes(&attributes, command);
     *process = (Process){.input = to_child[WRITE_END], .output = from_child[READ_END]};
     int problem = posix_spawn(&process->id, path, &actions, &attributes,
-                              (char *const *)command->arguments, environ);
+                              (char *const *)command->arguments, environment_for(arena, command));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (command->has_pipes) {
@@ -168,7 +196,7 @@ bool process_start(Arena *arena, const ToolCommand *command, Process *process,
     if (path == NULL) {
         return false;
     }
-    int problem = spawn(path, command, process);
+    int problem = spawn(arena, path, command, process);
     if (problem != 0) {
         report_failure(diagnostics, STATUS_TOOL, "cannot run %s: %s", path, strerror(problem));
         return false;
@@ -254,7 +282,7 @@ bool tool_run(Arena *arena, const ToolCommand *command, Diagnostics *diagnostics
 
 const char *tool_output(Arena *arena, const char *const *arguments)
 {
-    ToolCommand command = {.arguments = arguments, .log_path = "/dev/null", .has_pipes = true};
+    ToolCommand command = {.arguments = arguments, .log_path = NO_LOG, .has_pipes = true};
     Diagnostics ignored = {.arena = arena};
     Process process;
     if (!process_start(arena, &command, &process, &ignored)) {

@@ -23,7 +23,7 @@ const char *tool_require(Arena *arena, const char *program, Diagnostics *diagnos
 typedef struct {
     const char *const *arguments; // the program first, NULL last
     const char *folder;           // to run in; NULL for the current one
-    const char *log_path;         // takes what it prints; NULL to share our own streams
+    const char *log_path;         // in a scratch folder, takes what it prints; NULL to share ours
     bool has_pipes;               // its standard input and output are ours to use instead
 } ToolCommand;
 
