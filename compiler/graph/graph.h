@@ -233,6 +233,7 @@ typedef struct {
     PortList outputs;
     NodeList effects; // in the order in which they run
     VECTOR(NamedStream) named;
+    TextList files_read;  // the main file, the modules that are not built in, and hex files
     Node *reset;          // the INPUT that --reset names, or NULL
     const Result *result; // only if CompileOptions.evaluates_file
 } Graph;

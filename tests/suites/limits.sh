@@ -43,6 +43,8 @@ lines() {
 test_source_size() {
     truncate -s 65M design.bn
     refused 'limit is 64 MiB'
+    head -n 3000001 < <(yes 1,) | tr -d '\n' >design.bn
+    refused '6,?000,?000'
 }
 
 test_nesting() {

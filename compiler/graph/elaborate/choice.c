@@ -1,5 +1,6 @@
 #include "compiler/graph/elaborate/choice.h"
 
+#include "compiler/graph/elaborate/errors.h"
 #include "compiler/graph/elaborate/flow.h"
 #include "compiler/graph/elaborate/pattern.h"
 #include "compiler/graph/elaborate/scheduler.h"
@@ -252,6 +253,30 @@ static Value *resolved_result(Elaborator *elaborator, Choice *choice)
                   : NULL;
 }
 
+static void warn_unmatched(Elaborator *elaborator, const Choice *choice,
+                           const Expression *expression)
+{
+    if (!claim_place(elaborator, expression->focus, SEVERITY_WARNING)) {
+        return;
+    }
+    Value *subject = choice->subject->value;
+    Diagnostic *warning = report_warning(
+        elaborator->diagnostics, "unmatched-value", expression->focus,
+        "no arm of this %s matches its constant selector, %s, so it gives SKIP",
+        expression->kind == EXPRESSION_WHEN ? "WHEN" : "WHILE", value_text(elaborator, subject));
+    TextList tags = {0};
+    for (size_t i = 0; i < expression->arms.count && subject->kind == VALUE_TAG; i++) {
+        const Expression *value = expression->arms.items[i].pattern->value;
+        if (value && value->kind == EXPRESSION_NAME) {
+            VECTOR_PUSH(elaborator->scratch, &tags, value->name);
+        }
+    }
+    if (!hint_nearest(warning,
+                      tags.count > 0 ? text_nearest(subject->tag, tags.items, tags.count) : NULL)) {
+        diagnostic_hint(warning, "add an arm for it, or end with `__ => SKIP` if that is meant");
+    }
+}
+
 static Choice *draft_choice(Elaborator *elaborator, const Thunk *thunk)
 {
     Choice *choice = ARENA_NEW(elaborator->scratch, Choice);
@@ -277,6 +302,7 @@ Value *evaluate_choice(Elaborator *elaborator, Thunk *thunk)
         return NULL;
     }
     if (choice->arms.count == 0) {
+        warn_unmatched(elaborator, choice, thunk->expression);
         return skip_value(elaborator);
     }
     return choice->is_resolved ? resolved_result(elaborator, choice)

@@ -204,7 +204,7 @@ static void name_stream(Elaborator *elaborator, Table *uses, const char *path, S
         return;
     }
     const char *unique = path;
-    while (table_get_named(uses, unique)) {
+    while (use && table_get_named(uses, unique)) {
         unique = arena_format(elaborator->arena, "%s_%zu", path, ++use->count);
     }
     use = ARENA_NEW(elaborator->scratch, PathUse);

@@ -45,7 +45,7 @@ static Stream *constant_cell(Elaborator *elaborator, const MemoryDraft *draft, T
                         "store a run-time value with Memory/write");
         return NULL;
     }
-    if (!fits_cell(elaborator, draft, cell)) {
+    if (!cell || !fits_cell(elaborator, draft, cell)) {
         return NULL;
     }
     cell->is_kept = true;
@@ -172,6 +172,7 @@ static Value *load_hex_step(Elaborator *elaborator, void *data)
                 unreadable_reason(elaborator->scratch));
         return NULL;
     }
+    VECTOR_PUSH(elaborator->arena, &elaborator->graph->files_read, path);
     return elaborator_spend(elaborator, stage->hex_file->length) ? skip_value(elaborator) : NULL;
 }
 

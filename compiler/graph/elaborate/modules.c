@@ -89,6 +89,7 @@ static const Names *read_module(Elaborator *elaborator, const char *name, const 
              unreadable_reason(elaborator->scratch));
         return NULL;
     }
+    VECTOR_PUSH(elaborator->arena, &elaborator->graph->files_read, path);
     return load(elaborator, name, source);
 }
 

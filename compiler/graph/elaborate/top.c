@@ -18,9 +18,13 @@ static const Function *function_around(const ItemList *items, Span span)
     size_t high = items->count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(items->items[middle].span.start <= span.start ? &low : &high) = middle;
+        if (items->items[middle].span.start <= span.start) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
-    return items->items[low].kind == ITEM_FUNCTION ? items->items[low].function : NULL;
+    return items->items[low].function;
 }
 
 // A call from a test does not count, nor one from the function itself, which is an error to report.
@@ -38,7 +42,7 @@ static Members uncalled_functions(Elaborator *elaborator, const SyntaxTree *tree
     Members uncalled = {0};
     for (size_t i = 0; i < tree->items.count; i++) {
         const Item *item = &tree->items.items[i];
-        if (item->kind == ITEM_FUNCTION && !is_test(item->function) &&
+        if (item->function && !is_test(item->function) &&
             !members_find(&called, item->function->name.text)) {
             members_put(elaborator->scratch, &uncalled, item->function->name.text,
                         (void *)item->function);

@@ -124,7 +124,7 @@ Value *list_value(Elaborator *elaborator, size_t count)
         return NULL;
     }
     Value *value = new_value(elaborator, VALUE_LIST);
-    value->list = (ThunkList){ARENA_ARRAY(elaborator->scratch, Thunk *, count), (uint32_t)count};
+    value->list = (ThunkList){ARENA_ARRAY(elaborator->scratch, Thunk *, count), (uint32_t)count, 0};
     return value;
 }
 

@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     Thunk **items;
     uint32_t count;
+    uint32_t spare; // unused slots after the items, which one List/append may take
 } ThunkList;
 
 struct Value {
