@@ -4,15 +4,23 @@
 #include "sim/native/speed/packer.h"
 
 #include <ctype.h>
+#include <math.h>
 
 enum {
-    VECTOR_BITS = 256,
-    SHORTEST_VECTOR_BITS = 128,
+    LONG_VECTOR_BITS = 256,
+    SHORT_VECTOR_BITS = 128,
     NARROWEST_LANE = 8,
     SMALLEST_FAMILY = 4,
     MOST_FAMILIES = 12,
     NARROWEST_PART = 32,
     OPERAND_SHAPE_DEPTH = 6,
+
+    // In processor cycles.
+    LONG_SHUFFLE_DELAY = 7,
+    TRANSFER_DELAY = 5, // between a vector and a plain word
+    MULTIPLY_DELAY = 4,
+
+    COST_PER_CYCLE = 4,
 };
 
 // Vectors must beat plain words by this much, as moving values in and out of them is slow.
@@ -24,10 +32,19 @@ typedef struct {
 } Family;
 
 typedef struct {
+    uint32_t vector_bits;
+    bool reuses_rows;
+} Style;
+
+static const Style STYLES[] = {
+    {LONG_VECTOR_BITS, true}, {LONG_VECTOR_BITS, false}, {SHORT_VECTOR_BITS, true}};
+
+typedef struct {
     SampledProgram sampled;
     const Layout *layout;
     const uint64_t *shapes;
     VECTOR(Family *) families;
+    Style style;
 } Lanes;
 
 // Some of a family, to be one vector.
@@ -59,6 +76,30 @@ static const char *family_name(Arena *arena, const Register *owner)
     return text_of(&name);
 }
 
+static WordOperation operation_stored(const WordProgram *program, WordId store)
+{
+    return word_at(program, word_at(program, store)->operands[0])->operation;
+}
+
+// The ends of a chain are often unlike the rest. As lanes they would put a trip through plain words
+// in the way of every tick.
+static void drop_odd_members(const WordProgram *program, Family *family)
+{
+    size_t counts[WORD_LANE + 1] = {0};
+    WordOperation usual = WORD_CONSTANT;
+    for (size_t i = 0; i < family->stores.count; i++) {
+        WordOperation operation = operation_stored(program, family->stores.items[i]);
+        usual = ++counts[operation] > counts[usual] ? operation : usual;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < family->stores.count; i++) {
+        if (operation_stored(program, family->stores.items[i]) == usual) {
+            family->stores.items[kept++] = family->stores.items[i];
+        }
+    }
+    family->stores.count = kept;
+}
+
 static void find_families(Arena *arena, Lanes *lanes)
 {
     const WordProgram *program = lanes->sampled.program;
@@ -81,14 +122,17 @@ static void find_families(Arena *arena, Lanes *lanes)
             VECTOR_PUSH(arena, &lanes->families, family);
         }
     }
+    for (size_t i = 0; i < lanes->families.count; i++) {
+        drop_odd_members(program, lanes->families.items[i]);
+    }
 }
 
 static void add_banks(const Lanes *lanes, WordProgram *to, const Family *family, BankList *banks)
 {
     uint32_t total = (uint32_t)family->stores.count;
-    uint32_t lane_count = VECTOR_BITS / family->lane_bits;
-    if (total * family->lane_bits <= SHORTEST_VECTOR_BITS) {
-        lane_count = SHORTEST_VECTOR_BITS / family->lane_bits;
+    uint32_t lane_count = lanes->style.vector_bits / family->lane_bits;
+    if (total * family->lane_bits <= SHORT_VECTOR_BITS) {
+        lane_count = SHORT_VECTOR_BITS / family->lane_bits;
     }
     for (uint32_t first = 0; first < total; first += lane_count) {
         Bank bank = {family->stores.items + first, smaller(lane_count, total - first),
@@ -189,7 +233,8 @@ static SampledProgram build(Arena *arena, const Lanes *lanes)
 {
     size_t count = lanes->sampled.program->words.count;
     Packer packer = {word_rewrite_start(arena, lanes->sampled.program), lanes->shapes,
-                     ARENA_ARRAY(arena, Seat, count), .rows_left = count};
+                     ARENA_ARRAY(arena, Seat, count), .rows_left = count,
+                     .reuses_rows = lanes->style.reuses_rows};
     BankList banks = {0};
     for (size_t i = 0; i < lanes->families.count; i++) {
         if (lanes->families.items[i]->lane_bits > 0) {
@@ -203,12 +248,65 @@ static SampledProgram build(Arena *arena, const Lanes *lanes)
     return (SampledProgram){packer.rewrite.to, carry_habits(arena, &packer, lanes->sampled.habits)};
 }
 
+static uint32_t delay_of(const Word *word)
+{
+    switch (word->operation) {
+    case WORD_SHUFFLE:
+        return word->lanes * word->lane_bits > SHORT_VECTOR_BITS ? LONG_SHUFFLE_DELAY : 1;
+    case WORD_PACK:
+    case WORD_LANE:
+        return TRANSFER_DELAY;
+    case WORD_ROTATE:
+        return 2;
+    case WORD_MULTIPLY:
+        return MULTIPLY_DELAY;
+    default:
+        return word_cost(word);
+    }
+}
+
+// From a vector of state to the next. With few instructions, this is what a tick waits for.
+static uint32_t longest_delay(Arena *arena, const WordProgram *program)
+{
+    uint32_t *delays = ARENA_ARRAY(arena, uint32_t, program->words.count); // zero: not on the way
+    uint32_t longest = 0;
+    for (WordId id = 0; id < program->words.count; id++) {
+        const Word *word = word_at(program, id);
+        uint32_t start = word->operation == WORD_STATE && word->lanes > 0;
+        for (uint32_t i = 0; i < word->operand_count; i++) {
+            start = larger(start, delays[word->operands[i]]);
+        }
+        delays[id] = start > 0 ? start + delay_of(word) : 0;
+        if (word->operation == WORD_STORE && word->lanes > 0) {
+            longest = larger(longest, delays[id]);
+        }
+    }
+    return longest;
+}
+
 static float cost_as_planned(const Lanes *lanes)
 {
     Arena *trial = arena_create();
     SampledProgram built = build(trial, lanes);
     float cost = schedule_cost(trial, built.program, built.habits);
+    float wait = (float)(COST_PER_CYCLE * longest_delay(trial, built.program));
     arena_destroy(trial);
+    return fmaxf(cost, wait);
+}
+
+static float choose_style(Lanes *lanes)
+{
+    float cost = INFINITY;
+    Style best = STYLES[0];
+    for (size_t i = 0; i < COUNT_OF(STYLES); i++) {
+        lanes->style = STYLES[i];
+        float tried = cost_as_planned(lanes);
+        if (tried < cost) {
+            cost = tried;
+            best = STYLES[i];
+        }
+    }
+    lanes->style = best;
     return cost;
 }
 
@@ -234,7 +332,7 @@ SampledProgram use_lanes(Arena *arena, SampledProgram sampled, const Layout *lay
     Lanes lanes = {sampled, layout,
                    .shapes = word_shapes(arena, sampled.program, OPERAND_SHAPE_DEPTH)};
     find_families(arena, &lanes);
-    float cost = cost_as_planned(&lanes);
+    float cost = choose_style(&lanes);
     for (size_t i = 0; i < lanes.families.count; i++) {
         cost = improve_family(&lanes, lanes.families.items[i], cost);
     }

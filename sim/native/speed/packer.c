@@ -373,7 +373,8 @@ static WordId pack_majority(Packer *packer, const Row *row, uint32_t depth)
 // NO_WORD if the row has too little in common.
 static WordId work_out_row(Packer *packer, const Row *row, uint32_t depth)
 {
-    if (depth >= DEEPEST_ROW || packer->rows_left == 0 || is_at_hand(packer, row)) {
+    if (depth >= DEEPEST_ROW || packer->rows_left == 0 ||
+        (packer->reuses_rows && is_at_hand(packer, row))) {
         return NO_WORD;
     }
     packer->rows_left--;

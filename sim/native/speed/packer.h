@@ -32,6 +32,10 @@ typedef struct {
     Table packed;           // from a row to its vector
     VECTOR(PackedChoice) choices;
     size_t rows_left;
+
+    // Shuffles a row from vectors that have its words, where it could be worked out again. That
+    // is fewer instructions, and a longer wait.
+    bool reuses_rows;
 } Packer;
 
 // Hashes each word's logic, `depth` operations back.
