@@ -18,7 +18,9 @@ enum {
     // waits for a day does not fill the disk.
     MOST_QUIET_TICKS = 10000,
 
+    SHORT_WIDTH = 16,
     LABEL_CACHE_BITS = 6,
+    UNKNOWN_DIGITS = 256, // in the table of binary digits, after those of each byte
     NO_VALUE = 2,
     NOT_YET_WRITTEN = 3,
 };
@@ -57,6 +59,7 @@ typedef struct {
 // Inputs and observed signals come in separate frames.
 typedef struct {
     VECTOR(Narrow) bits;
+    VECTOR(Narrow) shorts;
     VECTOR(Narrow) words;
 } FrameSignals;
 
@@ -84,7 +87,7 @@ struct VcdWriter {
     uint64_t step;
     uint64_t step_parts;
 
-    char binary_digits[256][8];
+    char binary_digits[UNKNOWN_DIGITS + 1][8];
     char decimal_digits[10000][4];
 };
 
@@ -153,6 +156,29 @@ static char *put_bits(char *cursor, FrameSignals *signals, const uint64_t *frame
     return cursor;
 }
 
+// Likewise without a branch: every line is written, and only those with a change are kept.
+static char *put_shorts(const VcdWriter *writer, char *cursor, FrameSignals *signals,
+                        const uint64_t *frame, const uint64_t *gates)
+{
+    Narrow *end = signals->shorts.items + signals->shorts.count;
+    for (Narrow *signal = signals->shorts.items; signal != end; signal++) {
+        uint64_t lacks = ~(gates[signal->gate_offset] | signal->ungated) & 1;
+        uint64_t value = frame[signal->offset] & (lacks - 1);
+        uint64_t marked = value | lacks << SHORT_WIDTH;
+        size_t keeps = -(size_t)(marked != signal->value);
+        signal->value = marked;
+        unsigned count = 64 - (unsigned)__builtin_clzll(value | 1);
+        uint64_t digits = value << (SHORT_WIDTH - count);
+        size_t length = 1 + count + signal->end.length;
+        cursor[0] = 'b';
+        memcpy(cursor + 1, writer->binary_digits[digits >> 8 | lacks * UNKNOWN_DIGITS], 8);
+        memcpy(cursor + 9, writer->binary_digits[digits & 0xFF], 8);
+        memcpy(cursor + 1 + count, &signal->end, sizeof signal->end);
+        cursor += length & keeps;
+    }
+    return cursor;
+}
+
 static char *put_words(const VcdWriter *writer, char *cursor, FrameSignals *signals,
                        const uint64_t *frame, const uint64_t *gates)
 {
@@ -169,6 +195,14 @@ static char *put_words(const VcdWriter *writer, char *cursor, FrameSignals *sign
         cursor = put_end(cursor, &word->end);
     }
     return cursor;
+}
+
+static inline char *put_frame(const VcdWriter *writer, char *cursor, FrameSignals *signals,
+                              const uint64_t *frame, const uint64_t *gates)
+{
+    cursor = put_bits(cursor, signals, frame, gates);
+    cursor = put_shorts(writer, cursor, signals, frame, gates);
+    return put_words(writer, cursor, signals, frame, gates);
 }
 
 // Takes the signal's new value, and says whether it differs.
@@ -315,10 +349,9 @@ void vcd_sample(VcdWriter *writer, const Sample *sample)
         writer->has_started = true;
     }
     writer->quiet_from = sample->tick;
-    char *cursor = put_bits(writer->cursor, &writer->inputs, sample->inputs, sample->observed);
-    cursor = put_bits(cursor, &writer->observed, sample->observed, sample->observed);
-    cursor = put_words(writer, cursor, &writer->inputs, sample->inputs, sample->observed);
-    cursor = put_words(writer, cursor, &writer->observed, sample->observed, sample->observed);
+    char *cursor =
+        put_frame(writer, writer->cursor, &writer->inputs, sample->inputs, sample->observed);
+    cursor = put_frame(writer, cursor, &writer->observed, sample->observed, sample->observed);
     for (size_t index = 0; index < writer->wide.count; index++) {
         if (general_update(&writer->wide.items[index], sample)) {
             cursor = put_wide(writer, cursor, &writer->wide.items[index]);
@@ -363,7 +396,8 @@ static void add_signal(VcdWriter *writer, const Track *track, VcdCode code)
     memcpy(end.text, line_end, end.length);
 
     FrameSignals *signals = track->reads_inputs ? &writer->inputs : &writer->observed;
-    Narrow narrow = {.end = end,
+    Narrow narrow = {.value = UINT64_MAX,
+                     .end = end,
                      .offset = (uint32_t)track->offset,
                      .gate_offset = (uint32_t)track->gate_offset,
                      .ungated = !track->is_gated,
@@ -378,6 +412,8 @@ static void add_signal(VcdWriter *writer, const Track *track, VcdCode code)
         VECTOR_PUSH(arena, &writer->wide, general);
     } else if (is_bit) {
         VECTOR_PUSH(arena, &signals->bits, narrow);
+    } else if (track->signal->type->width <= SHORT_WIDTH) {
+        VECTOR_PUSH(arena, &signals->shorts, narrow);
     } else {
         VECTOR_PUSH(arena, &signals->words, narrow);
     }
@@ -406,11 +442,12 @@ static const VcdCode *add_signals(VcdWriter *writer, TrackList tracks)
 
 static void fill_digit_tables(VcdWriter *writer)
 {
-    for (unsigned value = 0; value < COUNT_OF(writer->binary_digits); value++) {
+    for (unsigned value = 0; value < UNKNOWN_DIGITS; value++) {
         for (unsigned place = 0; place < 8; place++) {
             writer->binary_digits[value][7 - place] = (char)('0' + (value >> place & 1));
         }
     }
+    writer->binary_digits[UNKNOWN_DIGITS][0] = 'x';
     for (unsigned value = 0; value < COUNT_OF(writer->decimal_digits); value++) {
         for (unsigned place = 0, rest = value; place < 4; place++, rest /= 10) {
             writer->decimal_digits[value][3 - place] = (char)('0' + rest % 10);
