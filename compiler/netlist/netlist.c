@@ -33,6 +33,9 @@ static void optimize(Draft *draft)
         }
     }
     extract_register_controls(draft);
+    if (!draft->keeps_all_state && isolate_block_reads(draft)) {
+        merge_equal_registers(draft); // the fields of a record need only one flag
+    }
 }
 
 static bool is_explicit_state(const Node *node)

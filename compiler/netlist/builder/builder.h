@@ -55,6 +55,11 @@ static inline NetId net_operand(const Builder *builder, NetId id, uint32_t posit
     return net_at(builder, id)->operands[position];
 }
 
+static inline NetId net_unsliced(const Builder *builder, NetId id)
+{
+    return net_is(builder, id, NET_SLICE) ? net_operand(builder, id, 0) : id;
+}
+
 // NULL unless the net is a constant.
 static inline mpz_srcptr net_constant(const Builder *builder, NetId id)
 {

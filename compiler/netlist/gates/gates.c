@@ -36,6 +36,46 @@ static void put_tables_in_block_ram(Rewrite *rewrite, const uint32_t *use_counts
     }
 }
 
+// A Number is far wider than any memory. One bit for all the excess saves a long comparison.
+static NetId shorten_address(Builder *builder, const NetMemory *memory, NetId address)
+{
+    uint32_t needed = bits_for(memory->size - 1);
+    uint32_t width = net_width(builder, address);
+    if (width <= needed + 2 || memory->size == UINT64_C(1) << needed) {
+        return address;
+    }
+    NetId is_beyond = make_not(builder, make_below_number(builder, address, UINT64_C(1) << needed));
+    return make_pair(builder, is_beyond, make_slice(builder, address, 0, needed));
+}
+
+static void shorten_write_addresses(Builder *builder)
+{
+    for (size_t index = 0; index < builder->netlist.memories.count; index++) {
+        NetMemory *memory = &builder->netlist.memories.items[index];
+        builder->span = memory->span;
+        for (size_t position = 0; position < memory->writes.count; position++) {
+            MemoryWrite *write = &memory->writes.items[position];
+            write->address = shorten_address(builder, memory, write->address);
+        }
+    }
+}
+
+static NetId shape(Rewrite *rewrite, NetId id, const uint32_t *use_counts)
+{
+    const Net *net = &rewrite->from->nets.items[id];
+    if (net->operation == NET_MEMORY_READ) {
+        NetId address =
+            shorten_address(&rewrite->to, &rewrite->from->memories.items[net->parameter],
+                            rewrite_operands(rewrite, id)[0]);
+        return make_memory_read(&rewrite->to, net->parameter, address);
+    }
+    NetId shaped = expand_constant_product(rewrite, id);
+    if (shaped == NO_NET) {
+        shaped = factor_choice(rewrite, id, use_counts);
+    }
+    return shaped != NO_NET ? shaped : rewrite_as_is(rewrite, id);
+}
+
 const Netlist *netlist_shape_for_gates(Arena *arena, const Netlist *netlist)
 {
     Draft draft = {.keeps_all_state = true};
@@ -45,14 +85,11 @@ const Netlist *netlist_shape_for_gates(Arena *arena, const Netlist *netlist)
     rewrite_begin(&rewrite, &draft);
     const uint32_t *use_counts = count_uses(rewrite.arena, &draft.builder.netlist);
     for (NetId id = 0; id < netlist->nets.count; id++) {
-        NetId shaped = expand_constant_product(&rewrite, id);
-        if (shaped == NO_NET) {
-            shaped = factor_choice(&rewrite, id, use_counts);
-        }
-        rewrite_replace(&rewrite, id, shaped != NO_NET ? shaped : rewrite_as_is(&rewrite, id));
+        rewrite_replace(&rewrite, id, shape(&rewrite, id, use_counts));
     }
     put_tables_in_block_ram(&rewrite, use_counts);
     rewrite_connect(&rewrite);
+    shorten_write_addresses(&rewrite.to);
     rewrite_finish(&rewrite);
     return builder_finish(&draft.builder);
 }

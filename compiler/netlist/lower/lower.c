@@ -179,6 +179,7 @@ void lower_graph(Builder *builder, const Graph *graph, const StateTable *state,
     create_inputs(&lowering);
     create_slots(&lowering, &options->probes);
     create_memories(&lowering);
+    create_timers(&lowering);
     begin_regions(&lowering);
     lower_nodes(&lowering);
     finish_regions(&lowering);

@@ -89,7 +89,11 @@ Store store_create_hidden(Lowering *lowering, const Node *node, const Type *type
 void store_drive(Lowering *lowering, Store store, NetId reset, NetId enable, Value next);
 void store_drive_net(Lowering *lowering, Store store, NetId reset, NetId enable, NetId next);
 
+// For a store that is driven already, and gains one when `counting` unless it is reset.
+void store_mark_timer(Lowering *lowering, Store store, NetId counting, NetId deadline);
+
 // A value with no bits has no slot; it reads as NULL and ignores being driven.
+Store slot_store(const Lowering *lowering, const Node *node, SlotKind kind);
 Value slot_value(const Lowering *lowering, const Node *node, SlotKind kind);
 NetId slot_net(const Lowering *lowering, const Node *node, SlotKind kind);
 void slot_drive(Lowering *lowering, const Node *node, SlotKind kind, NetId enable, Value next);
@@ -98,8 +102,6 @@ bool slot_is_watched(const Lowering *lowering, const Node *node, SlotKind kind);
 
 // Says that the slot's registers hold something else. They start as `power_on`, unless NULL.
 void slot_reuse(Lowering *lowering, const Node *node, SlotKind kind, mpz_srcptr power_on);
-void slot_mark_timer(Lowering *lowering, const Node *node, SlotKind kind, NetId counting,
-                     NetId deadline);
 
 NetId scope_finalized(const Lowering *lowering, const Node *node);
 
@@ -149,13 +151,21 @@ Stream lower_counted(Lowering *lowering, const Node *node);
 Stream lower_distinct(Lowering *lowering, const Node *node);
 Stream lower_rising(Lowering *lowering, const Node *node);
 Stream lower_waiting(Lowering *lowering, const Node *node);
-Stream lower_timer(Lowering *lowering, const Node *node);
 void drive_hold(Lowering *lowering, const Node *node);
 void drive_pulses(Lowering *lowering, const Node *node);
 void drive_counted(Lowering *lowering, const Node *node);
 void drive_rising(Lowering *lowering, const Node *node);
 void drive_waiting(Lowering *lowering, const Node *node);
+
+// ---- timers.c
+
+void create_timers(Lowering *lowering);
+Stream lower_timer(Lowering *lowering, const Node *node);
 void drive_timer(Lowering *lowering, const Node *node);
+NetId timer_is_up(Lowering *lowering, const Node *node);
+
+// The node's count goes up while it `runs`, and back to zero when it is up or `restarts`.
+void drive_elapsed(Lowering *lowering, const Node *node, NetId runs, NetId restarts);
 
 // ---- memories.c
 

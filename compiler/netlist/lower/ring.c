@@ -151,7 +151,7 @@ static void drive_clock(Lowering *lowering, const Node *node, NetId pushes, NetI
     NetId runs = make_or(builder, pushes, one_stays);
     slot_drive_net(lowering, node, SLOT_NOW, runs,
                    make_increment(builder, slot_net(lowering, node, SLOT_NOW)));
-    slot_mark_timer(lowering, node, SLOT_NOW, runs, ring->stamps.oldest);
+    store_mark_timer(lowering, slot_store(lowering, node, SLOT_NOW), runs, ring->stamps.oldest);
 }
 
 void drive_ring(Lowering *lowering, const Node *node)

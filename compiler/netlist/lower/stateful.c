@@ -1,4 +1,4 @@
-// Turns HOLD, the timers and the small stateful stream functions into registers.
+// Turns HOLD and the small stateful stream functions into registers.
 #include "compiler/netlist/lower/lowering.h"
 
 Stream lower_hold(Lowering *lowering, const Node *node)
@@ -175,33 +175,6 @@ void drive_rising(Lowering *lowering, const Node *node)
     drive_kept(lowering, node);
 }
 
-static NetId timer_deadline(Lowering *lowering, const Node *node)
-{
-    return make_number(lowering->builder, bits_for(node->ticks - 1), node->ticks - 1);
-}
-
-static NetId timer_is_up(Lowering *lowering, const Node *node)
-{
-    if (node->ticks == 1) {
-        return lowering->always;
-    }
-    return make_equal(lowering->builder, slot_net(lowering, node, SLOT_ELAPSED),
-                      timer_deadline(lowering, node));
-}
-
-// The count goes up while it `runs`, and back to zero when it is up or `restarts`.
-static void drive_elapsed(Lowering *lowering, const Node *node, NetId runs, NetId restarts)
-{
-    Builder *builder = lowering->builder;
-    NetId elapsed = slot_net(lowering, node, SLOT_ELAPSED);
-    NetId clears = make_or(builder, restarts, timer_is_up(lowering, node));
-    NetId zero = make_number(builder, net_width(builder, elapsed), 0);
-    slot_drive_net(lowering, node, SLOT_ELAPSED, runs,
-                   make_mux(builder, clears, zero, make_increment(builder, elapsed)));
-    slot_mark_timer(lowering, node, SLOT_ELAPSED, make_and_not(builder, runs, clears),
-                    timer_deadline(lowering, node));
-}
-
 // Debounce and coalesce both hold one firing back: until a time is up, or until `ready`.
 Stream lower_waiting(Lowering *lowering, const Node *node)
 {
@@ -224,22 +197,5 @@ void drive_waiting(Lowering *lowering, const Node *node)
     if (node->kind == NODE_DEBOUNCE) {
         drive_elapsed(lowering, node, running, source.fires);
     }
-    drive_kept(lowering, node);
-}
-
-Stream lower_timer(Lowering *lowering, const Node *node)
-{
-    return keep(lowering, node, slot_net(lowering, node, SLOT_DUE), NULL);
-}
-
-void drive_timer(Lowering *lowering, const Node *node)
-{
-    Builder *builder = lowering->builder;
-    NetId runs = node->kind == NODE_INTERVAL
-                     ? lowering->always
-                     : make_not(builder, lowering->streams[node->index].has);
-    drive_elapsed(lowering, node, runs, lowering->never);
-    slot_drive_net(lowering, node, SLOT_DUE, lowering->always,
-                   make_and(builder, runs, timer_is_up(lowering, node)));
     drive_kept(lowering, node);
 }

@@ -58,12 +58,6 @@ Store store_create_hidden(Lowering *lowering, const Node *node, const Type *type
                                   });
 }
 
-static bool comes_from_memory(const Builder *builder, NetId id)
-{
-    return net_is(builder, net_is(builder, id, NET_SLICE) ? net_operand(builder, id, 0) : id,
-                  NET_MEMORY_READ);
-}
-
 // A segment that the new tag does not use is left alone: were it to take whatever came, it could
 // change for ever, and the design would never come to rest. What a memory gives is clean already,
 // and must be taken whole for the read to become block RAM.
@@ -78,7 +72,7 @@ void store_drive(Lowering *lowering, Store store, NetId reset, NetId enable, Val
         NetId leaf = value_leaf(next, index);
         NetId takes = leaf == NO_NET ? lowering->never : enable;
         if (leaf != NO_NET && layout->items[index].tags != NULL && !lowering->keeps_all_state &&
-            !comes_from_memory(builder, leaf)) {
+            !net_is(builder, net_unsliced(builder, leaf), NET_MEMORY_READ)) {
             NetId is_used = value_uses_leaf(lowering->values, store.type, next, index);
             takes = make_and(builder, enable, is_used);
         }
@@ -92,6 +86,13 @@ void store_drive(Lowering *lowering, Store store, NetId reset, NetId enable, Val
 void store_drive_net(Lowering *lowering, Store store, NetId reset, NetId enable, NetId next)
 {
     store_drive(lowering, store, reset, enable, &next);
+}
+
+void store_mark_timer(Lowering *lowering, Store store, NetId counting, NetId deadline)
+{
+    Register *timer = register_of(lowering, store, 0);
+    timer->counting = make_and_not(lowering->builder, counting, timer->reset);
+    timer->deadline = deadline;
 }
 
 void create_slots(Lowering *lowering, const ProbeList *probes)
@@ -124,9 +125,14 @@ static const SlotNets *nets_of(const Lowering *lowering, const Node *node, SlotK
     return slot != NULL ? &lowering->slots[slot->index] : &absent;
 }
 
+Store slot_store(const Lowering *lowering, const Node *node, SlotKind kind)
+{
+    return nets_of(lowering, node, kind)->store;
+}
+
 Value slot_value(const Lowering *lowering, const Node *node, SlotKind kind)
 {
-    return nets_of(lowering, node, kind)->store.value;
+    return slot_store(lowering, node, kind).value;
 }
 
 NetId slot_net(const Lowering *lowering, const Node *node, SlotKind kind)
@@ -147,7 +153,7 @@ NetId scope_finalized(const Lowering *lowering, const Node *node)
 void slot_drive(Lowering *lowering, const Node *node, SlotKind kind, NetId enable, Value next)
 {
     NetId reset = node->kind == NODE_BINDING ? lowering->never : scope_finalized(lowering, node);
-    store_drive(lowering, nets_of(lowering, node, kind)->store, reset, enable, next);
+    store_drive(lowering, slot_store(lowering, node, kind), reset, enable, next);
 }
 
 void slot_drive_net(Lowering *lowering, const Node *node, SlotKind kind, NetId enable, NetId next)
@@ -157,7 +163,7 @@ void slot_drive_net(Lowering *lowering, const Node *node, SlotKind kind, NetId e
 
 void slot_reuse(Lowering *lowering, const Node *node, SlotKind kind, mpz_srcptr power_on)
 {
-    Store store = nets_of(lowering, node, kind)->store;
+    Store store = slot_store(lowering, node, kind);
     const Layout *layout = layout_of(lowering->values, store.type);
     for (size_t index = 0; index < layout->count; index++) {
         Register *target = register_of(lowering, store, index);
@@ -166,13 +172,4 @@ void slot_reuse(Lowering *lowering, const Node *node, SlotKind kind, mpz_srcptr 
             target->power_on = leaf_of_constant(lowering, power_on, &layout->items[index]);
         }
     }
-}
-
-void slot_mark_timer(Lowering *lowering, const Node *node, SlotKind kind, NetId counting,
-                     NetId deadline)
-{
-    counting = make_and_not(lowering->builder, counting, scope_finalized(lowering, node));
-    Register *timer = register_of(lowering, nets_of(lowering, node, kind)->store, 0);
-    timer->counting = counting;
-    timer->deadline = deadline;
 }

@@ -29,3 +29,6 @@ void extract_register_controls(Draft *draft);
 void fold_constant_bits(Draft *draft);
 void merge_equal_registers(Draft *draft);
 void narrow_to_ranges(Draft *draft);
+
+// Says whether it changed anything. A register that it changes no longer names a slot.
+bool isolate_block_reads(Draft *draft);

@@ -124,14 +124,16 @@ static void follow(void *context, NetId *net)
 void rewrite_connect(Rewrite *rewrite)
 {
     Builder *to = &rewrite->to;
-    visit_roots(&to->netlist, follow, rewrite);
-    for (size_t index = 0; index < to->netlist.registers.count; index++) {
+    visit_observed(&to->netlist, follow, rewrite);
+    for (size_t index = 0; index < rewrite->from->registers.count; index++) {
         Register *reg = &to->netlist.registers.items[index];
+        visit_register_inputs(reg, follow, rewrite);
         to->span = reg->span;
         reg->next = make_slice(to, reg->next, rewrite->register_lows[index], reg->width);
     }
     for (size_t index = 0; index < to->netlist.memories.count; index++) {
         NetMemory *memory = &to->netlist.memories.items[index];
+        visit_memory_inputs(memory, follow, rewrite);
         to->span = memory->span;
         for (size_t position = 0; position < memory->writes.count; position++) {
             MemoryWrite *write = &memory->writes.items[position];

@@ -40,7 +40,7 @@ NetId rewrite_narrow_register(Rewrite *rewrite, uint32_t index, Window window);
 // Likewise for a memory, before any net is replaced. Its other bits then read as zero.
 void rewrite_narrow_memory(Rewrite *rewrite, uint32_t index, Window window);
 
-// Connects registers, memories, ports and effects to the replacements.
+// Connects the old registers, memories, ports and effects to the replacements.
 void rewrite_connect(Rewrite *rewrite);
 
 // Makes the new netlist the draft's, without its dead logic.
