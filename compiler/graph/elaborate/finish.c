@@ -204,7 +204,7 @@ static void name_stream(Elaborator *elaborator, Table *uses, const char *path, S
         return;
     }
     const char *unique = path;
-    while (use && table_get_named(uses, unique)) {
+    for (const PathUse *taken = use; taken; taken = table_get_named(uses, unique)) {
         unique = arena_format(elaborator->arena, "%s_%zu", path, ++use->count);
     }
     use = ARENA_NEW(elaborator->scratch, PathUse);
@@ -275,7 +275,9 @@ void finish_graph(Elaborator *elaborator)
             emit_stream(elaborator, stream);
         }
     }
-    thunks_number(elaborator);
+    if (elaborator->effects.count > 0 || elaborator->memories.count > 0) {
+        thunks_number(elaborator);
+    }
     emit_regions(elaborator);
     emit_effects(elaborator);
     emit_outputs(elaborator);

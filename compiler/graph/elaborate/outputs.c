@@ -65,6 +65,9 @@ static Value *output_step(Elaborator *elaborator, void *data)
 {
     OutputDraft *output = data;
     Value *value = value_complete(elaborator, force(elaborator, output->source));
+    if (value && !elaborator_spend(elaborator, value->weight)) {
+        return NULL;
+    }
     if (!value || (output->is_optional && !can_carry(value))) {
         return value;
     }
@@ -114,6 +117,9 @@ static bool check_no_text(Elaborator *elaborator, const OutputDraft *output)
 {
     for (size_t i = 0; i < output->streams.count; i++) {
         const Port *port = &output->streams.items[i];
+        if (!elaborator_spend(elaborator, type_find(stream_of_node(port->node)->type)->weight)) {
+            return false;
+        }
         if (!type_contains(port->node->type, KINDS_TEXT)) {
             continue;
         }

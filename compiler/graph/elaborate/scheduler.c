@@ -2,7 +2,7 @@
 
 enum {
     // A thunk that is forced deeper than this is put off, and those above it wait.
-    FORCE_DEPTH_LIMIT = 96,
+    FORCE_DEPTH_LIMIT = 48,
     WORK_PER_RUN = 8,
 };
 
@@ -290,6 +290,7 @@ void thunks_number(Elaborator *elaborator)
     Thunk **all = ARENA_ARRAY(elaborator->scratch, Thunk *, elaborator->thunk_count);
     size_t count = 0;
     for (Thunk *thunk = elaborator->root->next; thunk; thunk = thunk->next) {
+        thunk->size = 0;
         all[count++] = thunk;
     }
     for (size_t i = count; i-- > 0;) {

@@ -274,29 +274,37 @@ static void report_discarded(Elaborator *elaborator)
     }
 }
 
-// Every failure has an error behind it, and every loop a name on it; this makes sure.
-static void report_unfinished(Elaborator *elaborator)
+static const Thunk *first_unfinished(const Elaborator *elaborator)
 {
-    for (Thunk *thunk = elaborator->root; thunk; thunk = thunk->next) {
-        thunk->order = 0;
-        bool is_stuck = thunk->state == THUNK_WAITING && !thunk->is_optional;
-        if (elaborator->error_count == 0 && (is_stuck || thunk->state == THUNK_FAILED)) {
-            fail_at(elaborator, thunk_span(thunk), "this expression cannot be built");
+    for (const Thunk *thunk = elaborator->root; thunk; thunk = thunk->next) {
+        if (thunk->state == THUNK_FAILED ||
+            (thunk->state == THUNK_WAITING && !thunk->is_optional)) {
+            return thunk;
         }
     }
+    return NULL;
+}
+
+static bool get_going(Elaborator *elaborator, Search *search)
+{
+    return open_selector_loops(elaborator, search) || guess_types(elaborator) ||
+           (first_unfinished(elaborator) &&
+            (unify_ahead(elaborator) || abandon_untyped(elaborator)));
 }
 
 void run_to_completion(Elaborator *elaborator)
 {
     Search search = {0};
     scheduler_run(elaborator);
-    while (!elaborator->is_stopped &&
-           (open_selector_loops(elaborator, &search) || guess_types(elaborator) ||
-            unify_ahead(elaborator) || abandon_untyped(elaborator))) {
+    while (!elaborator->is_stopped && get_going(elaborator, &search)) {
     }
-    if (!elaborator->is_stopped) {
+    const Thunk *unfinished = first_unfinished(elaborator);
+    if (unfinished && !elaborator->is_stopped) {
         report_loops(elaborator, &search);
-        report_discarded(elaborator);
-        report_unfinished(elaborator);
+    }
+    report_discarded(elaborator);
+    // Every failure has an error behind it, and every loop a name on it; this makes sure.
+    if (unfinished && elaborator->error_count == 0) {
+        fail_at(elaborator, thunk_span(unfinished), "this expression cannot be built");
     }
 }
