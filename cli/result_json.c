@@ -11,8 +11,9 @@ enum {
 // Walks the result in the order of result_add_probes.
 typedef struct {
     Arena *arena;
+    const FrameLayout *layout;
     const uint64_t *frame;
-    const Signal *next_probe;
+    size_t next_probe; // among the layout's signals
 } ResultReader;
 
 static bool is_watched(const Node *node)
@@ -36,6 +37,11 @@ void result_add_probes(Arena *arena, const Result *result, ProbeList *probes)
     }
 }
 
+static const uint64_t *take_probe(ResultReader *reader)
+{
+    return reader->frame + reader->layout->signals.items[reader->next_probe++].offset;
+}
+
 // False if the stream has no value.
 static bool read_stream(ResultReader *reader, const Node *node, mpz_ptr value)
 {
@@ -45,9 +51,9 @@ static bool read_stream(ResultReader *reader, const Node *node, mpz_ptr value)
     if (!is_watched(node) || reader->frame == NULL) {
         return node->kind == NODE_CONSTANT;
     }
-    bool has_value = reader->frame[reader->next_probe++->offset] != 0;
+    bool has_value = *take_probe(reader) != 0;
     if (node->type->width > 0) {
-        integer_from_words(value, reader->frame + reader->next_probe++->offset, node->type->width);
+        integer_from_words(value, take_probe(reader), node->type->width);
     }
     return has_value;
 }
@@ -204,10 +210,7 @@ static json_t *part_json(ResultReader *reader, const Result *result)
 const char *result_json(const Design *design, const uint64_t *frame)
 {
     const Graph *graph = design->graph;
-    ResultReader reader = {design->arena, frame, NULL};
-    if (design->options.probes.count > 0) {
-        reader.next_probe = &design->observed.signals.items[graph->outputs.count];
-    }
+    ResultReader reader = {design->arena, &design->observed, frame, graph->outputs.count};
     json_t *json = graph->result != NULL ? part_json(&reader, graph->result) : json_null();
     TextBuffer text = {.arena = design->arena};
     append_dump(&text, json);

@@ -87,7 +87,9 @@ static uint64_t *record_in_block(const Tape *tape, uint64_t index)
 static const uint64_t *record_at(Tape *tape, uint64_t index)
 {
     if (index - tape->block_start >= tape->block_capacity) {
-        tape->block_start = index - index % tape->block_capacity;
+        // Reading may well turn back by a few records, so the block starts a little earlier.
+        uint64_t behind = index < tape->block_start ? tape->block_capacity / 2 : 1;
+        tape->block_start = index > behind ? index - behind : 0;
         if (pread(fileno(tape->file), tape->block, tape->block_capacity * record_size(tape),
                   (off_t)(tape->block_start * record_size(tape))) <= 0) {
             report_broken(tape);

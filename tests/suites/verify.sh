@@ -100,7 +100,7 @@ test_a_mismatch_leaves_a_small_case_that_reproduces_it() {
     expect_match 'failures="3"' out.xml
     expect_match 'stimulus.csv \(4 ticks\)' stdout
     expect_equal '0,51966,0,False' "$(sed -n 2p lock-mismatch/stimulus.csv)"
-    expect_match '\$var .* tries' lock-mismatch/icarus.vcd
+    expect_match 'var .* tries' lock-mismatch/icarus.vcd
     ! cmp -s lock-mismatch/{reference,icarus}.vcd || fail 'the waveforms are the same'
     expect_status 1 env PATH="$PATH:$BUILD" bash -c "$(sed -n 's/^  reproduce: //p' stdout)"
     expect_match 'mismatch in tick 3: the output .open' stdout

@@ -71,6 +71,12 @@ static Stimulus *read_text(Bench *bench, const char *text)
     return stimulus;
 }
 
+static const Diagnostic *first_diagnostic(const Bench *bench)
+{
+    static const Diagnostic none = {.message = "no diagnostic"};
+    return bench->diagnostics.list.count > 0 ? bench->diagnostics.list.items[0] : &none;
+}
+
 static const uint64_t *frame_in(Stimulus *stimulus, uint64_t tick)
 {
     InputSpan span;
@@ -129,9 +135,9 @@ static void warns_where_an_empty_row_is_in_doubt(void **state)
 {
     Bench *bench = *state;
     assert_string_equal(column_of(bench, "go,level\n1,1\n,\n1,2\n", LEVEL), "1 1 2");
-    assert_int_equal(bench->diagnostics.list.items[0]->location.line, 3);
+    assert_int_equal(first_diagnostic(bench)->location.line, 3);
     assert_string_equal(column_of(bench, "level\n1\n\n2\n", LEVEL), "1 2");
-    assert_non_null(strstr(bench->diagnostics.list.items[0]->message, "skipped"));
+    assert_non_null(strstr(first_diagnostic(bench)->message, "skipped"));
 }
 
 static void refuses_mistakes_at_their_place(void **state)
@@ -168,7 +174,7 @@ static void refuses_mistakes_at_their_place(void **state)
     Bench *bench = *state;
     for (size_t index = 0; index < COUNT_OF(mistakes); index++) {
         assert_null(read_text(bench, mistakes[index].file));
-        const Diagnostic *error = bench->diagnostics.list.items[0];
+        const Diagnostic *error = first_diagnostic(bench);
         const char *words =
             arena_format(bench->arena, "%s %s", error->message, error->hint ? error->hint : "");
         if (strstr(words, mistakes[index].words) == NULL) {
