@@ -80,16 +80,17 @@ static void describe_processor(TextBuffer *text)
     }
 }
 
-const char *library_cache_path(Arena *arena, const CompilerCommand *compiler, const char *source)
+const char *library_cache_path(Arena *arena, const char *kind, const CompilerCommand *compiler,
+                               const char *source)
 {
     TextBuffer tools = {.arena = arena};
     for (size_t i = 0; i < compiler->count; i++) {
-        text_format(&tools, "%s\n", compiler->items[i]);
+        text_format(&tools, "%s\n", i == 0 ? path_name(compiler->items[i]) : compiler->items[i]);
     }
     describe_program(&tools, compiler->items[0]);
     describe_program(&tools, "/proc/self/exe");
     describe_processor(&tools);
-    return cache_path(arena, "native", (const char *const[]){text_of(&tools), source, NULL});
+    return cache_path(arena, kind, (const char *const[]){text_of(&tools), source, NULL});
 }
 
 static const char *build_file(const Build *build, const char *name)

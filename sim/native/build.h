@@ -26,7 +26,8 @@ CompilerCommand system_compiler(Arena *arena, const char *level);
 
 // Where the cache keeps what this command makes, on this processor, of what this program generates
 // from that source. May be NULL.
-const char *library_cache_path(Arena *arena, const CompilerCommand *compiler, const char *source);
+const char *library_cache_path(Arena *arena, const char *kind, const CompilerCommand *compiler,
+                               const char *source);
 
 typedef struct {
     Arena *arena;

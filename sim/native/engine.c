@@ -168,6 +168,15 @@ static void hurry(Run *run, uint64_t most)
     }
 }
 
+static void check_tiers(const Run *run)
+{
+    Stretch coming = *run->stretch;
+    coming.tick_count -= run->progress.tick_count;
+    coming.inputs = next_inputs(run);
+    tiers_note_ticks(&run->native->tiers, run->native->unchecked_steps, &coming);
+    run->native->unchecked_steps = 0;
+}
+
 static bool is_over(const Run *run)
 {
     return run->progress.reason != STOP_DONE ||
@@ -182,10 +191,7 @@ static Progress run_stretch(Engine *engine, const Stretch *stretch)
     run.input_stride = stretch->inputs_vary ? native->design->inputs.word_count : 0;
     for (;;) {
         if (!native->tiers.is_final && ++native->unchecked_steps == TICKS_BETWEEN_TIER_CHECKS) {
-            Stretch coming = {stretch->tick_count - run.progress.tick_count, next_inputs(&run),
-                              .inputs_vary = stretch->inputs_vary};
-            tiers_note_ticks(&native->tiers, native->unchecked_steps, &coming);
-            native->unchecked_steps = 0;
+            check_tiers(&run);
         }
         step(&run);
         if (run.progress.reason == STOP_AT_REST && run.last_burst > 0 &&

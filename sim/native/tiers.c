@@ -32,7 +32,8 @@ static CompilerCommand optimizing_compiler(const Tiers *tiers)
 
 static void start_tuner(Tiers *tiers, const Stretch *coming)
 {
-    TunerJob job = {tiers->design,       is_large(tiers) ? NULL : tiers->program,
+    bool has_bursts = !is_large(tiers) && !tiers->only_steps;
+    TunerJob job = {tiers->design,       has_bursts ? tiers->program : NULL,
                     tiers->machine,      coming,
                     tiers->library.step, tiers->step.work_words};
     tiers->tuner = tuner_start(&job);
@@ -58,9 +59,15 @@ static bool adopt(Tiers *tiers, Library library)
     return true;
 }
 
+static const char *cached_path(const Tiers *tiers, const CompilerCommand *compiler)
+{
+    const char *kind = tiers->only_steps ? "native-steps" : "native";
+    return library_cache_path(tiers->arena, kind, compiler, tiers->step.text);
+}
+
 static bool load_cached(Tiers *tiers, const CompilerCommand *compiler)
 {
-    const char *path = library_cache_path(tiers->arena, compiler, tiers->step.text);
+    const char *path = cached_path(tiers, compiler);
     return cache_has(path) && adopt(tiers, library_load(path));
 }
 
@@ -139,12 +146,15 @@ void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming)
     CompilerCommand compiler = optimizing_compiler(tiers);
     Diagnostics failure = {.arena = tiers->arena};
     if (tiers->build.folder) {
-        const char *path = library_cache_path(tiers->arena, &compiler, tiers->step.text);
+        const char *path = cached_path(tiers, &compiler);
         adopt(tiers, build_finish(&tiers->build, path, &failure));
     } else if (compiler.count > 0 && tiers->tuner) {
         start_compiler(tiers, &compiler, &failure);
-    } else if (compiler.count > 0 && !load_cached(tiers, &compiler)) {
-        start_tuner(tiers, coming);
+    } else if (compiler.count > 0) {
+        tiers->only_steps = coming->records;
+        if (!load_cached(tiers, &compiler)) {
+            start_tuner(tiers, coming);
+        }
     }
     tiers->is_final = !tiers->tuner && !tiers->build.folder;
     if (failure.error_count > 0) {

@@ -18,9 +18,10 @@ typedef struct {
     StepSource step;
 
     Library library;
-    bool is_final; // no better build will come
-    Tuner *tuner;  // while the optimized source is being written
-    Build build;   // while it is being compiled
+    bool is_final;   // no better build will come
+    bool only_steps; // the run records, so its optimized build needs no bursts
+    Tuner *tuner;    // while the optimized source is being written
+    Build build;     // while it is being compiled
     uint64_t ticks_run;
 } Tiers;
 
@@ -28,7 +29,7 @@ typedef struct {
 bool tiers_open(Tiers *tiers, uint64_t expected_ticks);
 
 // Call it between ticks, every so many, until the build `is_final`. May change the library.
-// Only the inputs of the coming ticks are read.
+// `coming` is what is left of the stretch.
 void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming);
 
 void tiers_close(Tiers *tiers);

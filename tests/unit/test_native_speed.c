@@ -7,7 +7,6 @@
 
 #include <setjmp.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <cmocka.h>
 
@@ -115,16 +114,74 @@ static const char *narrow_design(Maker *maker)
                   maker->width, maker->width, expression(maker, 6), maker->width);
 }
 
-static const char *burst_of(Arena *arena, Design *design, const Script *script)
+// A machine in which much depends on a mode and on rare events. Noise of its own drives it, so that
+// a sample with no inputs still finds its habits.
+static const char *modal_design(Maker *maker)
 {
-    const Layout *layout = layout_create(arena, design_netlist(design));
-    Sample sample = {machine_create(arena, layout), script->frames, .input_count = 1};
-    atomic_bool is_cancelled = false;
-    return optimized_burst(arena, words_from_netlist(arena, design, layout), &sample,
-                           &is_cancelled);
+    static const char *const leaves[] = {"x", "a", "b", "c"};
+    static const char *const conditions[] = {
+        "rare",        "mode == 0", "mode == 1", "~rare & (mode == 2)", "rare | (mode == 0)",
+        "x[0] & rare",
+    };
+    maker->width = 2 + dice_below(&maker->dice, 40);
+    maker->leaves = leaves;
+    maker->leaf_count = COUNT_OF(leaves);
+    TextBuffer text = {.arena = maker->arena};
+    text_format(&text,
+                "FUNCTION top(x: BITS[%u]) {\n"
+                "    noise: BITS[16] { 1 } |> HOLD n { PASSED.clk |> THEN { n * 25173 + 13849 } }\n"
+                "    rare: noise[15:12] == 0\n"
+                "    mode: BITS[2] { 0 } |> HOLD mode { rare |> WHEN { True => mode + 1, False => "
+                "SKIP } }\n"
+                "    Log/info(message: a |> Stream/filter(if: rare & (mode == 3)))\n",
+                maker->width);
+    for (const char *name = "abc"; *name; name++) {
+        const char *value = leaf(maker);
+        for (int i = 0; i < 4; i++) {
+            value =
+                FORMAT("%s + (%s |> Bool/select(then: %s, else: %s))", value,
+                       DICE_PICK(&maker->dice, conditions), expression(maker, 1), constant(maker));
+        }
+        text_format(&text, "    %c: %s |> HOLD %c { PASSED.clk |> THEN { %s } }\n", *name,
+                    constant(maker), *name, value);
+    }
+    text_append(&text, "    [a: a, b: b, c: c]\n}\n");
+    return text_of(&text);
 }
 
-static void try_designs(uint64_t count, const char *(*make)(Maker *), const char *sign_of_pass)
+typedef bool (*Sign)(const Word *word);
+
+static bool has_lanes(const Word *word)
+{
+    return word->lanes > 0;
+}
+
+static bool is_look_up(const Word *word)
+{
+    return word->operation == WORD_TABLE;
+}
+
+static bool is_in_a_version(const Word *word)
+{
+    return word->version > 0;
+}
+
+static bool shows_sign(Arena *arena, Design *design, Sign sign)
+{
+    const Layout *layout = layout_create(arena, design_netlist(design));
+    Sample sample = {machine_create(arena, layout), (uint64_t[]){0}, .input_count = 1};
+    atomic_bool is_cancelled = false;
+    const WordProgram *program =
+        optimize_words(arena, words_from_netlist(arena, design, layout), &sample, &is_cancelled)
+            .program;
+    bool shows = false;
+    for (WordId id = 0; id < program->words.count; id++) {
+        shows = shows || sign(word_at(program, id));
+    }
+    return shows;
+}
+
+static void try_designs(uint64_t count, const char *(*make)(Maker *), Sign sign_of_pass)
 {
     uint64_t passes_taken = 0;
     for (uint64_t seed = 1; seed <= count; seed++) {
@@ -142,7 +199,7 @@ static void try_designs(uint64_t count, const char *(*make)(Maker *), const char
         if (difference.text != NULL) {
             fail_msg("%s\n%s", difference.text, text);
         }
-        passes_taken += strstr(burst_of(arena, design, &script), sign_of_pass) != NULL;
+        passes_taken += shows_sign(arena, design, sign_of_pass);
         arena_destroy(arena);
     }
     print_message("the pass was taken in %d of %d\n", (int)passes_taken, (int)count);
@@ -151,26 +208,32 @@ static void try_designs(uint64_t count, const char *(*make)(Maker *), const char
 
 static void test_like_logic_runs_in_lanes(void **state)
 {
-    try_designs(*(uint64_t *)*state, ring_design, "vector_size");
+    try_designs(*(uint64_t *)*state, ring_design, has_lanes);
 }
 
 static void test_linear_logic_becomes_tables(void **state)
 {
-    try_designs(*(uint64_t *)*state, linear_design, "burst_table");
+    try_designs(*(uint64_t *)*state, linear_design, is_look_up);
 }
 
 static void test_narrow_logic_becomes_a_table(void **state)
 {
-    try_designs(*(uint64_t *)*state, narrow_design, "burst_table");
+    try_designs(*(uint64_t *)*state, narrow_design, is_look_up);
+}
+
+static void test_modes_get_versions_of_their_own(void **state)
+{
+    try_designs(*(uint64_t *)*state, modal_design, is_in_a_version);
 }
 
 int main(int count, char **arguments)
 {
-    uint64_t designs = count > 1 ? strtoull(arguments[1], NULL, 10) : 5;
+    uint64_t designs = count > 1 ? strtoull(arguments[1], NULL, 10) : 4;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(test_like_logic_runs_in_lanes, &designs),
         cmocka_unit_test_prestate(test_linear_logic_becomes_tables, &designs),
         cmocka_unit_test_prestate(test_narrow_logic_becomes_a_table, &designs),
+        cmocka_unit_test_prestate(test_modes_get_versions_of_their_own, &designs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,5 @@
 #include "sim/native/speed/optimize.h"
 
-#include "sim/native/text/burst.h"
-
 static bool is_for_watchers(const Word *word, const Layout *layout)
 {
     return word->operation == WORD_STORE &&
@@ -22,8 +20,8 @@ static const WordProgram *drop_watching(Arena *arena, const WordProgram *program
     return rewrite.to;
 }
 
-const char *optimized_burst(Arena *arena, const WordProgram *program, Sample *sample,
-                            const atomic_bool *is_cancelled)
+SampledProgram optimize_words(Arena *arena, const WordProgram *program, Sample *sample,
+                              const atomic_bool *is_cancelled)
 {
     const Layout *layout = sample->machine.layout;
     program = drop_watching(arena, program, layout);
@@ -32,8 +30,5 @@ const char *optimized_burst(Arena *arena, const WordProgram *program, Sample *sa
     TracedProgram traced = traced_program(arena, program, trace_program(arena, program, sample));
     SampledProgram sampled =
         use_lanes(arena, (SampledProgram){program, traced_habits(arena, &traced)}, layout);
-    if (sampled.program == program) {
-        sampled = specialize(arena, &traced, is_cancelled);
-    }
-    return burst_source(arena, sampled.program, layout, sampled.habits);
+    return sampled.program != program ? sampled : specialize(arena, &traced, is_cancelled);
 }

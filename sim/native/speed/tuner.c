@@ -1,6 +1,7 @@
 #include "sim/native/speed/tuner.h"
 
 #include "sim/native/speed/optimize.h"
+#include "sim/native/text/burst.h"
 
 #include <pthread.h>
 
@@ -19,9 +20,13 @@ struct Tuner {
 static void *tune(void *context)
 {
     Tuner *tuner = context;
-    tuner->text = tuner->program ? optimized_burst(tuner->arena, tuner->program, &tuner->sample,
-                                                   &tuner->is_cancelled)
-                                 : "";
+    tuner->text = "";
+    if (tuner->program) {
+        SampledProgram tuned =
+            optimize_words(tuner->arena, tuner->program, &tuner->sample, &tuner->is_cancelled);
+        tuner->text =
+            burst_source(tuner->arena, tuned.program, tuner->sample.machine.layout, tuned.habits);
+    }
     tuner->is_ready = true;
     return NULL;
 }

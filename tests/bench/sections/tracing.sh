@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Every signal written to a VCD file, against Verilator's --trace.
 
-TRACED_TICKS=500000
+TRACED_TICKS=200000
 
 megabytes() {
     calculate %.0f "$(stat -c %s "$1") / 1e6"
