@@ -276,7 +276,8 @@ int main(int count, char **arguments)
         return STATUS_USAGE;
     }
     Search search = {.seed = strtoull(arguments[1], NULL, 10), .trials = trials};
-    ProgramOptions options = {.section_count = (uint32_t)strtoul(arguments[3], NULL, 10)};
+    ProgramOptions options = {.section_count = (uint32_t)strtoul(arguments[3], NULL, 10),
+                              .row_percent = 3};
     for (int index = 4; index < count; index++) {
         trials[search.trial_count] = trial_named(arguments[index]);
         if (trials[search.trial_count++] == NULL) {
@@ -284,6 +285,9 @@ int main(int count, char **arguments)
             return STATUS_USAGE;
         }
         options.is_narrow |= trial_named(arguments[index])->engine == &GATES_ENGINE;
+        if (trial_named(arguments[index])->blind_percent > 50) {
+            options.row_percent = 50; // the speed passes work only where nothing is recorded
+        }
     }
     search.report =
         mmap(NULL, sizeof(Report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -60,7 +60,7 @@ static Piece *generate_source(Generator *generator, Site site, const Shape *shap
 static Piece *generate_leaf(Generator *generator, Site site, const Shape *shape)
 {
     const Name *name = choose_name(generator, &site, shape);
-    if (name != NULL && dice_percent(&generator->dice, 75)) {
+    if (name != NULL && dice_percent(&generator->dice, site.is_pure ? 90 : 75)) {
         Piece *piece = piece_of_text(generator->arena, shape, name->text);
         piece->is_live = name->is_live;
         piece->is_complete = name->is_complete;
@@ -108,6 +108,9 @@ Piece *generate(Generator *generator, Site site, const Shape *shape)
         return produce(generator, site, shape, &STATE_PRODUCTIONS);
     }
     uint32_t choice = dice_below(dice, 100);
+    if (site.is_pure && choice >= 10) {
+        return produce(generator, site, shape, &PURE_PRODUCTIONS);
+    }
     if (choice < 22) {
         return generate_match(generator, site, shape);
     }

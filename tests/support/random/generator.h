@@ -55,6 +55,7 @@ typedef struct {
     const Name *names;
     uint32_t depth; // levels that it may still have
     bool is_in_body;
+    bool is_pure; // operators and matches only, and on names where there are some
     bool is_behind_register;
 } Site;
 
@@ -107,6 +108,9 @@ Piece *generate_call(Generator *generator, Site site, const Shape *shape);
 
 // matches.c
 Piece *generate_match(Generator *generator, Site site, const Shape *shape);
+
+// rows.c: a whole section.
+void append_row(Generator *generator, Piece *block);
 
 // productions.c
 typedef struct {

@@ -48,6 +48,18 @@ static void append_integer(const Pattern *pattern, const Shape *shape)
     }
 }
 
+static bool may_bind(const Pattern *pattern, const char *text)
+{
+    if (pattern->inside == NULL) {
+        return false;
+    }
+    const Name *name = pattern->inside->names;
+    while (name != pattern->outside->names && !text_equal(name->text, text)) {
+        name = name->outer;
+    }
+    return name == pattern->outside->names;
+}
+
 static void append_tag(const Pattern *pattern, const Shape *shape)
 {
     Generator *generator = pattern->generator;
@@ -58,7 +70,7 @@ static void append_tag(const Pattern *pattern, const Shape *shape)
     }
     const char *field = payload_name(generator->arena, shape, index);
     say(generator, pattern->piece, "[");
-    if (pattern->inside != NULL && dice_percent(&generator->dice, 50)) {
+    if (may_bind(pattern, field) && dice_percent(&generator->dice, 50)) {
         append_binding(pattern, shape->parts[index], field);
     } else {
         say(generator, pattern->piece, "%s: ", field);

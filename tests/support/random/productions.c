@@ -159,6 +159,15 @@ static const Production STATE[] = {
     {CLOCKED("$same=", "#name + 1 |> Math/min(b: #small)"), SHAPE_INTEGER, 2, 4},
     {CLOCKED("$same=", "#name >= $same@ |> WHEN { True => #small, False => #name + 1 }"),
      SHAPE_INTEGER, 2, 4},
+    {CLOCKED("#bit", "#name |> WHEN { 0 => #small, 1 => #ticks, 2 | 3 => #name + #small, "
+                     "#small => -#small, __ => #name - 1 }"),
+     SHAPE_NUMBER, 3, 0},
+    {CLOCKED("#bit", "Bits/u_from_number(value: $number@!, width: 2) |> WHEN { 0 => #small, 1 => "
+                     "#name |> WHEN { #small => 0, __ => #name + 1 }, 2 => SKIP, __ => #name }"),
+     SHAPE_NUMBER, 2, 0},
+    {CLOCKED("$same=",
+             "#name |> WHEN { #small => #small, #small => #small, #small => 0, __ => #name + 1 }"),
+     SHAPE_INTEGER, 2, 4},
 
     // A row of like registers.
     {"$others! |> List/map(#item, new: $part= |> HOLD #name { PASSED.clk |> THEN { $part&@! } })",

@@ -71,12 +71,17 @@ static void append_outputs(Generator *generator, Piece *block, const Section *se
     say(generator, block, "]\n");
 }
 
-static void append_section(Generator *generator, Piece *block, bool may_end_run)
+static void append_section(Generator *generator, Piece *block, const ProgramOptions *options)
 {
     static const uint32_t state_percents[] = {0, 15, 30, 30, 45, 60};
     Dice *dice = &generator->dice;
     palette_choose(generator);
     generator->first_input = generator->program->inputs.count;
+    if (dice_percent(dice, options->row_percent)) {
+        append_row(generator, block);
+        return;
+    }
+    bool may_end_run = options->section_count == 1;
     generator->state_percent = DICE_PICK(dice, state_percents);
     Section section = {.count = 1 + dice_below(dice, MOST_BINDINGS)};
     for (uint32_t index = 0; index < section.count; index++) {
@@ -112,14 +117,14 @@ Program *program_generate(Arena *arena, uint64_t seed, ProgramOptions options)
                     (ProgramInput){program->reset, shape_plain(&generator, SHAPE_BOOL)});
     }
     if (options.section_count == 1) {
-        append_section(&generator, program->result, true);
+        append_section(&generator, program->result, &options);
         return program;
     }
     say(&generator, program->result, "[\n");
     for (uint32_t index = 0; index < options.section_count; index++) {
         Piece *section = piece_optional(&generator, program->result);
         say(&generator, section, "section%u: BLOCK {\n", index + 1);
-        append_section(&generator, section, false);
+        append_section(&generator, section, &options);
         say(&generator, section, "}\n");
     }
     say(&generator, program->result, "]\n");

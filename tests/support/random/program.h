@@ -42,7 +42,8 @@ typedef struct {
     // program of one section has effects that end the run.
     uint32_t section_count;
 
-    bool is_narrow; // for synthesis, which takes minutes over a wide divider
+    uint32_t row_percent; // of sections that are one row of like registers
+    bool is_narrow;       // for synthesis, which takes minutes over a wide divider
 } ProgramOptions;
 
 Program *program_generate(Arena *arena, uint64_t seed, ProgramOptions options);

@@ -1,0 +1,42 @@
+#!/bin/bash
+# A few hundred seeded random programs. tests/random/run.sh is the long run.
+. "$(dirname "$0")/common.sh"
+
+search() {
+    "$BUILD/tests/tools/random_programs" "$@"
+}
+
+test_lone_designs_on_reference_and_native() {
+    search 1 40 1 jumps native split
+}
+
+test_designs_side_by_side_on_native_in_every_mode() {
+    search 100 20 12 native registers unoptimized probes split
+}
+
+test_the_optimizing_c_compiler_and_the_speed_passes() {
+    search 200 6 3 cc
+}
+
+test_the_verilog() {
+    search 300 1 40 verilator
+    search 301 2 50 icarus
+}
+
+# The fault is planted on the way into Icarus: each sum becomes a difference.
+test_a_faulty_engine_is_caught_and_its_program_cut_down() {
+    mkdir bin
+    cat >bin/iverilog <<END
+#!/bin/sh
+sed -i 's/ + / - /' design.v
+exec $(command -v iverilog) "\$@"
+END
+    chmod +x bin/iverilog
+    XDG_CACHE_HOME=$PWD/cache PATH=$PWD/bin:$PATH expect_status 1 search 400 1 12 icarus
+    expect_match '^-- Seed 400, icarus, tick [0-9]+: .* should be' stdout
+    (($(grep -vc '^--' stdout) < 20)) || fail "the program was not cut down: $(cat stdout)"
+    grep -v 'designs in' stdout >case.bn
+    "$BOONHW" test case.bn --engine icarus
+}
+
+run_tests
