@@ -154,6 +154,7 @@ Stream lower_waiting(Lowering *lowering, const Node *node);
 void drive_hold(Lowering *lowering, const Node *node);
 void drive_pulses(Lowering *lowering, const Node *node);
 void drive_counted(Lowering *lowering, const Node *node);
+void drive_distinct(Lowering *lowering, const Node *node);
 void drive_rising(Lowering *lowering, const Node *node);
 void drive_waiting(Lowering *lowering, const Node *node);
 

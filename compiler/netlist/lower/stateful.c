@@ -130,24 +130,6 @@ void drive_counted(Lowering *lowering, const Node *node)
     drive_kept(lowering, node);
 }
 
-Stream lower_distinct(Lowering *lowering, const Node *node)
-{
-    Builder *builder = lowering->builder;
-    Stream source = read_operand(lowering, node, 0);
-    NetId is_same = values_equal(lowering->values, node->type, source.fired,
-                                 slot_value(lowering, node, SLOT_VALUE));
-    NetId repeats = make_and(builder, slot_net(lowering, node, SLOT_HAS), is_same);
-    Stream stream =
-        keep(lowering, node, make_and_not(builder, source.fires, repeats), source.fired);
-    if (is_level(lowering, source)) {
-        stream.fires = make_not(builder, repeats);
-        stream.has = lowering->always;
-        stream.value = source.value;
-        stream.fired = source.value;
-    }
-    return stream;
-}
-
 // A level can be sampled in every tick, which spares asking whether it fires.
 static Stream read_sampled(const Lowering *lowering, const Node *node)
 {
@@ -157,6 +139,26 @@ static Stream read_sampled(const Lowering *lowering, const Node *node)
         source.fired = source.value;
     }
     return source;
+}
+
+Stream lower_distinct(Lowering *lowering, const Node *node)
+{
+    Builder *builder = lowering->builder;
+    Stream source = read_sampled(lowering, node);
+    NetId is_same = values_equal(lowering->values, node->type, source.fired,
+                                 slot_value(lowering, node, SLOT_VALUE));
+    NetId repeats = make_and(builder, slot_net(lowering, node, SLOT_HAS), is_same);
+    NetId fires = make_and_not(builder, source.fires, repeats);
+
+    // A firing that is held back has the value that is kept anyway.
+    return keep_showing(lowering, node, fires, source.fires, source.fired);
+}
+
+void drive_distinct(Lowering *lowering, const Node *node)
+{
+    Stream source = read_sampled(lowering, node);
+    slot_drive(lowering, node, SLOT_VALUE, source.fires, source.fired);
+    slot_drive_net(lowering, node, SLOT_HAS, source.fires, lowering->always);
 }
 
 Stream lower_rising(Lowering *lowering, const Node *node)

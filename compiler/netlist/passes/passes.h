@@ -11,6 +11,9 @@ typedef struct {
     bool keeps_all_state; // registers and memories are observed, and may start in any state
 } Draft;
 
+// All that follow, in their order.
+void optimize_netlist(Draft *draft);
+
 // Drops the nets, registers, memories, writes and effects that nothing depends on. The builder can
 // afterwards only be read, or replaced by a rewrite.
 void remove_dead_logic(Draft *draft);
