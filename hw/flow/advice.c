@@ -1,7 +1,25 @@
 #include "hw/flow/advice.h"
 
+#include "hw/flow/family.h"
+
 #include <inttypes.h>
 #include <string.h>
+
+bool advise_on_synthesis(const Target *target, const char *log, Diagnostics *diagnostics)
+{
+    const NetMemory *memory = refused_memory(target, log);
+    if (memory) {
+        Diagnostic *error =
+            report_error(diagnostics, memory->span,
+                         "the design does not fit %s: `%s` cannot be block RAM, and its %" PRIu64
+                         " bits are more than the %s has flip-flops",
+                         target->board->name, memory->name, (uint64_t)memory->size * memory->width,
+                         target->board->device);
+        diagnostic_hint(error, "block RAM takes at most one write, and each read must go straight "
+                               "into a HOLD, with no logic between");
+    }
+    return memory != NULL;
+}
 
 static const NetMemory *largest_memory(const Netlist *netlist)
 {

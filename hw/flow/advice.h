@@ -3,8 +3,9 @@
 
 #include "hw/flow/results.h"
 
-// After nextpnr has failed with this log. False if the design is not the cause, and nothing is
-// said.
+// After Yosys or nextpnr has failed with this log. False, with nothing said, if the design is not
+// the cause.
+bool advise_on_synthesis(const Target *target, const char *log, Diagnostics *diagnostics);
 bool advise_on_placement(const Target *target, const Results *results, const char *log,
                          Diagnostics *diagnostics);
 

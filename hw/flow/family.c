@@ -29,6 +29,57 @@ const char *lower_case(Arena *arena, const char *text)
     return lowered;
 }
 
+// No fewer than the board's chip has.
+static uint64_t most_flip_flops(Arena *arena, const Board *board)
+{
+    static const uint64_t largest[] = {
+        [FAMILY_ICE40] = 7680, [FAMILY_ECP5] = 84000, [FAMILY_GOWIN] = 140000};
+    const char *device = lower_case(arena, board->device);
+    if (text_equal(device, "hx1k") || text_equal(device, "lp1k")) {
+        return 1280;
+    }
+    return text_equal(device, "up5k") ? 5280 : largest[board->family];
+}
+
+static const char *memory_selection(const Target *target, size_t index)
+{
+    return arena_format(target->arena, "c:" DESIGN_INSTANCE ".%s ",
+                        target->module->memories.items[index]);
+}
+
+// Yosys would spend many minutes turning a large memory into flip-flops that cannot fit, so the
+// script stops if one is left once block RAM is mapped. It does not pass `-json` to the family's
+// own command, since synth_gowin then leaves out block RAM for the sake of an older placer.
+const char *synthesis_script(const Target *target)
+{
+    const char *pass = family_of(target->board)->synthesis_pass;
+    uint64_t flip_flops = most_flip_flops(target->arena, target->board);
+    TextBuffer script = {.arena = target->arena};
+    text_format(&script, "read_verilog " DESIGN_FILE " " TOP_FILE "\n%s -top %s -run :map_ffram\n",
+                pass, target->top_name);
+    for (size_t index = 0; index < target->netlist->memories.count; index++) {
+        const NetMemory *memory = &target->netlist->memories.items[index];
+        if (memory->writes.count > 0) {
+            text_format(&script, "select -assert-none %sr:WIDTH>%" PRIu64 " %%i\n",
+                        memory_selection(target, index), flip_flops / memory->size);
+        }
+    }
+    text_format(&script, "%s -top %s -run map_ffram:\nwrite_json " NETLIST_FILE "\n", pass,
+                target->top_name);
+    return text_of(&script);
+}
+
+const NetMemory *refused_memory(const Target *target, const char *log)
+{
+    const char *complaint = strstr(log, "selection is not empty");
+    for (size_t index = 0; complaint && index < target->netlist->memories.count; index++) {
+        if (strstr(complaint, memory_selection(target, index))) {
+            return &target->netlist->memories.items[index];
+        }
+    }
+    return NULL;
+}
+
 static void constrain_pad(TextBuffer *text, FamilyKind family, const Pad *pad)
 {
     switch (family) {

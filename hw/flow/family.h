@@ -5,6 +5,8 @@
 
 #include "hw/flow/target.h"
 
+#define DESIGN_FILE "design.v"
+#define TOP_FILE "board.v"
 #define NETLIST_FILE "netlist.json"
 #define CONSTRAINTS_FILE "constraints.txt"
 #define ROUTED_FILE "routed.txt"
@@ -27,6 +29,12 @@ typedef struct {
 } Family;
 
 const Family *family_of(const Board *board);
+
+// The names in it that come from the design are Verilog identifiers.
+const char *synthesis_script(const Target *target);
+
+// The memory for whose size the script stopped, going by Yosys's log; NULL if it did not.
+const NetMemory *refused_memory(const Target *target, const char *log);
 
 const char *constraints_text(const Target *target);
 

@@ -1,5 +1,5 @@
 // The tools never see a path or a text of the user's: they work in a scratch folder on files with
-// fixed names, and the one name in the Yosys script is a Verilog identifier.
+// fixed names.
 #include "hw/flow/synthesis.h"
 
 #include "hw/flow/advice.h"
@@ -89,25 +89,32 @@ static bool succeeded(const Flow *flow, const ToolCommand *command, int status)
     return status == 0;
 }
 
+static const char *log_of(const Flow *flow, const ToolCommand *command)
+{
+    const SourceFile *file = source_read(flow->arena, command->log_path, LONGEST_LOG);
+    return file ? file->text : "";
+}
+
 static bool make_netlist(const Flow *flow)
 {
     const Target *target = flow->target;
-    if (!write_input(flow, "design.v", product_path(flow, ".", "v"), target->module->text) ||
-        !write_input(flow, "board.v", product_path(flow, "_", "board.v"), target->top_text) ||
+    if (!output_write_text(flow->arena, in_scratch(flow, "script.ys"), synthesis_script(target),
+                           flow->diagnostics) ||
+        !write_input(flow, DESIGN_FILE, product_path(flow, ".", "v"), target->module->text) ||
+        !write_input(flow, TOP_FILE, product_path(flow, "_", "board.v"), target->top_text) ||
         !write_input(flow, CONSTRAINTS_FILE,
                      product_path(flow, ".", flow->family->constraints_extension),
                      constraints_text(target))) {
         return false;
     }
-    // Not `synth_gowin -json`, which leaves out block RAM for the sake of an older placer.
-    const char *script = arena_format(
-        flow->arena, "read_verilog design.v board.v; %s -top %s; write_json " NETLIST_FILE,
-        flow->family->synthesis_pass, target->top_name);
-    const char *arguments[] = {"yosys", "-p", script, NULL};
+    const char *arguments[] = {"yosys", "-s", "script.ys", NULL};
     ToolCommand command = command_for(flow, arguments, "yosys.log");
     int status = run_step(flow, "synthesizing", &command);
-    return status >= 0 && keep(flow, "yosys.log", in_folder(flow, "yosys.log")) &&
-           succeeded(flow, &command, status) &&
+    if (status < 0 || !keep(flow, "yosys.log", in_folder(flow, "yosys.log")) ||
+        (status > 0 && advise_on_synthesis(target, log_of(flow, &command), flow->diagnostics))) {
+        return false;
+    }
+    return succeeded(flow, &command, status) &&
            keep(flow, NETLIST_FILE, product_path(flow, ".", "netlist.json")) &&
            read_cell_counts(target, flow->scratch, flow->results, flow->diagnostics);
 }
@@ -121,8 +128,7 @@ static bool place_and_route(const Flow *flow)
     if (status < 0 || !keep(flow, PLACER_LOG, in_folder(flow, PLACER_LOG))) {
         return false;
     }
-    const SourceFile *file = source_read(flow->arena, command.log_path, LONGEST_LOG);
-    const char *log = file ? file->text : "";
+    const char *log = log_of(flow, &command);
     read_resources(flow->arena, log, flow->results);
     if (status > 0 && advise_on_placement(target, flow->results, log, flow->diagnostics)) {
         return false;

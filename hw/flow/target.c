@@ -190,12 +190,12 @@ const Target *target_create(Arena *arena, const Graph *graph, const Board *board
         return NULL;
     }
     const StateTable *state = state_table_build(arena, graph);
-    target->netlist =
-        netlist_with_hold(arena, netlist_build(arena, graph, state, &(NetlistOptions){0}));
-    target->module = verilog_write(arena, target->netlist, diagnostics);
+    const Netlist *netlist = netlist_build(arena, graph, state, &(NetlistOptions){0});
+    target->module = verilog_write(arena, netlist_with_hold(arena, netlist), diagnostics);
     if (!target->module) {
         return NULL;
     }
+    target->netlist = target->module->netlist;
     target->top_name = arena_format(arena, "%s_board", target->module->name);
     target->top_text = top_text(target);
     return target;

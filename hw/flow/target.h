@@ -15,7 +15,7 @@ typedef struct {
     Clocking clocking;
     const Graph *graph;
     const Pinout *pinout;
-    const Netlist *netlist; // with the hold
+    const Netlist *netlist; // the module's, which has the hold
     const VerilogModule *module;
     const char *top_name; // the board top, a Verilog module around the design's
     const char *top_text;

@@ -326,7 +326,8 @@ StopReason loop_run(const LiveOptions *options, Exchange *exchange, Diagnostics 
         .engine = options->engine,
         .exchange = exchange,
         .diagnostics = diagnostics,
-        .pacer = {(double)design->graph->clock_hz * options->speed, options->most_catch_up},
+        .pacer = {.ticks_per_second = (double)design->graph->clock_hz * options->speed,
+                  .most_catch_up = options->most_catch_up},
         .slice_ticks = FIRST_SLICE_TICKS,
         .wake_tick = first_tick,
         .levels = arena_copy(arena, options->controls->levels, input_words * sizeof(uint64_t)),
@@ -335,8 +336,8 @@ StopReason loop_run(const LiveOptions *options, Exchange *exchange, Diagnostics 
         .picture = picture_create(arena, design),
         .image = options->save_path ? state_image_create(arena, design->state) : NULL,
         .line = {.arena = arena},
-        .sender = {ticks_per_bit},
-        .receiver = {ticks_per_bit},
+        .sender = {.ticks_per_bit = ticks_per_bit},
+        .receiver = {.ticks_per_bit = ticks_per_bit},
         .line_is_ready = first_tick + (uint64_t)(10 * ticks_per_bit),
     };
     loop.record[0] = UINT64_MAX;

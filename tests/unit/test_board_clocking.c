@@ -1,0 +1,67 @@
+// The clock that each wanted rate leads to.
+#include "hw/flow/clocking.h"
+
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+static bool choose(const char *board_name, uint64_t hertz, Clocking *clocking)
+{
+    Arena *arena = arena_create();
+    Diagnostics diagnostics = {.arena = arena};
+    const Board *board = board_load(arena, board_name, &diagnostics);
+    assert_non_null(board);
+    bool is_possible = clocking_choose(board, hertz, clocking, &diagnostics);
+    assert_int_equal(diagnostics.error_count, !is_possible);
+    arena_destroy(arena);
+    return is_possible;
+}
+
+static void the_oscillator_serves_where_it_can(void **unused)
+{
+    (void)unused;
+    Clocking clocking;
+    assert_true(choose("tinyfpga_bx", 0, &clocking));
+    assert_int_equal(clocking.hertz, 16000000);
+    assert_int_equal(clocking.hold_ticks, 240);
+    assert_true(choose("icebreaker", 1000, &clocking));
+    assert_false(clocking.has_pll);
+    assert_int_equal(clocking.divisor, 12000);
+    assert_true(clocking.hold_ticks > 2);
+}
+
+// The rates are those that icestorm's icepll gives for 12 MHz.
+static void the_pll_comes_as_near_as_it_can(void **unused)
+{
+    (void)unused;
+    static const uint64_t rates[][2] = {
+        {48000000, 48000000}, {25175000, 25125000}, {100000000, 100500000}};
+    for (size_t index = 0; index < COUNT_OF(rates); index++) {
+        Clocking clocking;
+        assert_true(choose("icebreaker", rates[index][0], &clocking));
+        uint64_t vco = (uint64_t)12000000 * (clocking.pll.divf + 1) / (clocking.pll.divr + 1);
+        assert_in_range(vco, 533000000, 1066000000);
+        assert_int_equal(clocking.hertz, (vco >> clocking.pll.divq) / clocking.divisor);
+        assert_int_equal(clocking.hertz, rates[index][1]);
+    }
+}
+
+static void a_rate_out_of_reach_is_refused(void **unused)
+{
+    (void)unused;
+    Clocking clocking;
+    assert_false(choose("icestick", 300000000, &clocking));
+    assert_false(choose("ulx3s", 50000000, &clocking));
+    assert_true(choose("ulx3s", 5000000, &clocking));
+    assert_int_equal(clocking.divisor, 5);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_oscillator_serves_where_it_can),
+        cmocka_unit_test(the_pll_comes_as_near_as_it_can),
+        cmocka_unit_test(a_rate_out_of_reach_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
