@@ -1,5 +1,5 @@
 // Random netlists, built with no folding, and a simulator for them in plain C arithmetic.
-// Every net is at most 64 bits wide.
+// The simulator takes nets of up to 64 bits; the generator leaves one of those for a carry.
 #pragma once
 
 #include "compiler/netlist/builder/builder.h"

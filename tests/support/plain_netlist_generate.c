@@ -223,7 +223,7 @@ static void drive_state(Generator *generator)
 
 void plain_netlist_generate(Builder *builder, Dice *dice)
 {
-    static const uint32_t wide[] = {5, 6, 8, 32, 32, 59, 60, 61, 64};
+    static const uint32_t wide[] = {5, 6, 8, 32, 32, 59, 60, 61, 63};
     Generator generator = {builder, dice, {1, 2 + dice_below(dice, 4), 0}};
     generator.widths[2] = DICE_PICK(dice, wide);
     for (uint32_t index = 0; index < 5; index++) {

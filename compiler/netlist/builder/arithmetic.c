@@ -29,14 +29,19 @@ static bool is_plainly_not_negative(const Builder *builder, NetId id)
     return net_is_zero(builder, id) || net_unsigned_width(builder, id) < net_width(builder, id);
 }
 
+bool net_adds_constant(const Builder *builder, NetId id)
+{
+    return net_is(builder, id, NET_ADD) &&
+           net_constant(builder, net_operand(builder, id, 1)) != NULL;
+}
+
 NetId make_add(Builder *builder, NetId left, NetId right)
 {
     if (net_width(builder, left) == 1) {
         return make_xor(builder, left, right);
     }
     put_constant_last(builder, &left, &right);
-    if (net_constant(builder, right) != NULL && net_is(builder, left, NET_ADD) &&
-        net_constant(builder, net_operand(builder, left, 1)) != NULL) {
+    if (net_constant(builder, right) != NULL && net_adds_constant(builder, left)) {
         right = make_binary(builder, NET_ADD, net_operand(builder, left, 1), right);
         left = net_operand(builder, left, 0);
     }
@@ -159,6 +164,10 @@ NetId make_equal(Builder *builder, NetId left, NetId right)
         return make_bit(builder, left == right);
     }
     if (net_constant(builder, right) != NULL) {
+        if (net_adds_constant(builder, left)) {
+            right = make_subtract(builder, right, net_operand(builder, left, 1));
+            left = net_operand(builder, left, 0);
+        }
         if (net_unsigned_width(builder, right) > net_unsigned_width(builder, left) ||
             net_signed_width(builder, right) > net_signed_width(builder, left)) {
             return make_bit(builder, false);

@@ -160,4 +160,5 @@ NetId make_binary(Builder *builder, NetOperation operation, NetId left, NetId ri
 // Swaps the operands of a commutative operation if that puts a constant on the right.
 void put_constant_last(const Builder *builder, NetId *left, NetId *right);
 
+bool net_adds_constant(const Builder *builder, NetId id);
 bool net_operation_commutes(NetOperation operation);

@@ -214,6 +214,28 @@ static NetId make_case_through_translation(Builder *builder, const Case *outer)
                      arms, count);
 }
 
+// List positions start at 1, so a selector is often an index plus one. The keys can move instead.
+static void move_offset_to_keys(Builder *builder, Case *choice)
+{
+    uint32_t width = net_width(builder, choice->selector);
+    uint64_t offset = mpz_get_ui(net_constant(builder, net_operand(builder, choice->selector, 1)));
+    uint64_t mask = UINT64_MAX >> (64 - width);
+    while (choice->count > 0 && choice->arms[choice->count - 1].key > mask) {
+        choice->count--;
+    }
+    size_t wrapping = 0;
+    while (wrapping < choice->count && choice->arms[wrapping].key < offset) {
+        wrapping++;
+    }
+    CaseArm *arms = ARENA_ARRAY(builder->storage, CaseArm, choice->count);
+    for (size_t index = 0; index < choice->count; index++) {
+        arms[index] = choice->arms[(index + wrapping) % choice->count];
+        arms[index].key = (arms[index].key - offset) & mask;
+    }
+    choice->arms = arms;
+    choice->selector = net_operand(builder, choice->selector, 0);
+}
+
 static bool gives_its_selector(const Builder *builder, const Case *choice)
 {
     for (size_t arm = 0; arm < choice->count; arm++) {
@@ -262,16 +284,19 @@ NetId make_case(Builder *builder, NetId selector, NetId otherwise, const CaseArm
     if (is_small_translation(builder, selector, 4 * count + 8)) {
         return make_case_through_translation(builder, &choice);
     }
-    uint32_t width = net_unsigned_width(builder, selector);
-    choice.selector = make_resize(builder, selector, width);
-    while (width < 64 && choice.count > 0 && arms[choice.count - 1].key >> width != 0) {
+    if (net_adds_constant(builder, selector)) {
+        move_offset_to_keys(builder, &choice);
+    }
+    uint32_t width = net_unsigned_width(builder, choice.selector);
+    choice.selector = make_resize(builder, choice.selector, width);
+    while (width < 64 && choice.count > 0 && choice.arms[choice.count - 1].key >> width != 0) {
         choice.count--;
     }
     if (width < 64 && choice.count == UINT64_C(1) << width) {
         if (gives_its_selector(builder, &choice)) {
             return make_resize(builder, choice.selector, net_width(builder, otherwise));
         }
-        choice.otherwise = arms[choice.count - 1].value;
+        choice.otherwise = choice.arms[choice.count - 1].value;
     }
     return make_distinct_arms(builder, &choice);
 }
