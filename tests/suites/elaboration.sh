@@ -66,10 +66,11 @@ test_main_file_gives_the_first_tag_codes() {
     shows 'out = Late' design.bn
 }
 
-test_error_in_the_library_names_the_call() {
+test_error_in_the_library_is_placed_at_the_call() {
     printf '%s\n' '' 'x: Uart/tx(byte: Idle, baud: 115_200)' >design.bn
-    refused '^<library>/Uart.bn:[0-9]+:[0-9]+: error' design.bn
-    expect_match '^design.bn:2:4: note: in this call of .tx.' stderr
+    refused '^design.bn:2:[0-9]+: error: in Uart/tx: ' design.bn
+    expect_match '^<library>/Uart.bn:[0-9]+:[0-9]+: note' stderr
+    expect_equal 2 "$(error_lines)"
 }
 
 test_independent_errors_and_no_cascades() {

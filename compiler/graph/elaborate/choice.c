@@ -11,7 +11,7 @@
 typedef struct Choice Choice;
 
 typedef struct {
-    const Choice *choice;
+    Choice *choice;
     const Arm *source;
     PatternInstance *pattern;
     PatternBindings bindings;
@@ -25,6 +25,7 @@ struct Choice {
     Thunk *subject;  // what patterns see: a constant as it is, anything else as one stream
     bool has_scopes; // a WHILE outside a body
     bool is_late;    // the selector depends on the result, so it is connected afterwards
+    bool has_wrong_pattern; // the other arms would most likely repeat the error
 
     ArmDraft *next;   // the arm that is being decided
     size_t decided;   // arms so far, of which `arms` has those that are built
@@ -52,7 +53,13 @@ static Value *match_step(Elaborator *elaborator, void *data)
 {
     ArmDraft *arm = data;
     Value *subject = force(elaborator, arm->choice->subject);
-    return stream_value(elaborator, pattern_match(elaborator, arm->pattern, subject));
+    if (arm->choice->has_wrong_pattern) {
+        return NULL;
+    }
+    size_t errors_before = elaborator->error_count;
+    Stream *match = pattern_match(elaborator, arm->pattern, subject);
+    arm->choice->has_wrong_pattern = elaborator->error_count > errors_before;
+    return stream_value(elaborator, match);
 }
 
 static Value *binding_step(Elaborator *elaborator, void *data)
@@ -73,7 +80,7 @@ static Value *binding_step(Elaborator *elaborator, void *data)
     return stream_value(elaborator, binding);
 }
 
-static ArmDraft *draft_arm(Elaborator *elaborator, const Choice *choice, const Arm *source)
+static ArmDraft *draft_arm(Elaborator *elaborator, Choice *choice, const Arm *source)
 {
     ArmDraft *arm = ARENA_NEW(elaborator->scratch, ArmDraft);
     arm->choice = choice;

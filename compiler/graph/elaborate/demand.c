@@ -247,6 +247,9 @@ static void hint_mismatch(Diagnostic *error, const TypeVariable *left, const Typ
                                "Bits/sign_extend(to:) or Bits/truncate(to:)"
                              : "use Bits/as_signed or Bits/as_unsigned";
     }
+    if (left->kinds == KINDS_TAGS && right->kinds == KINDS_TAGS) {
+        hint = "a tag has the same fields wherever it is written, even after `==`; a pattern can test for the tag alone";
+    }
     if (hint) {
         diagnostic_hint(error, "%s", hint);
     }

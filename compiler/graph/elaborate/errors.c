@@ -1,5 +1,6 @@
 #include "compiler/graph/elaborate/errors.h"
 
+#include "compiler/graph/elaborate/modules.h"
 #include "compiler/graph/elaborate/scheduler.h"
 
 #include <errno.h>
@@ -39,17 +40,40 @@ void count_outside_error(Elaborator *elaborator)
     }
 }
 
+// The call by which the user's code entered the library, if the place is in there.
+static const Frame *entry_to_library(const Frame *frame, Span span)
+{
+    if (!is_in_library(span.file)) {
+        return NULL;
+    }
+    while (frame && is_in_library(frame->call.file)) {
+        frame = frame->caller;
+    }
+    return frame && frame->call.file ? frame : NULL;
+}
+
+// The library cannot be changed, so an error in it is placed at the user's call.
 static Diagnostic *fail_with(Elaborator *elaborator, Span span, const char *format,
                              va_list arguments)
 {
-    if (elaborator->is_stopped || !claim_place(elaborator, span, SEVERITY_ERROR)) {
+    const Frame *frame = current_context(elaborator)->frame;
+    const Frame *entry = entry_to_library(frame, span);
+    Span place = entry ? entry->call : span;
+    if (elaborator->is_stopped || !claim_place(elaborator, place, SEVERITY_ERROR)) {
         Diagnostic *unheard = ARENA_NEW(elaborator->scratch, Diagnostic);
         unheard->arena = elaborator->scratch;
         return unheard;
     }
     const char *message = arena_format_list(elaborator->scratch, format, arguments);
-    Diagnostic *diagnostic = report_error(elaborator->diagnostics, span, "%s", message);
-    note_calls(diagnostic, current_context(elaborator)->frame);
+    Diagnostic *diagnostic = NULL;
+    if (entry) {
+        diagnostic = report_error(elaborator->diagnostics, place, "in %.*s: %s",
+                                  (int)(place.end - place.start), place.file->text + place.start, message);
+        diagnostic_note(diagnostic, span, "this is the place in the library");
+    } else {
+        diagnostic = report_error(elaborator->diagnostics, place, "%s", message);
+    }
+    note_calls(diagnostic, entry ? entry->caller : frame);
     count_outside_error(elaborator);
     return diagnostic;
 }

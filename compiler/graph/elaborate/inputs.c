@@ -208,7 +208,7 @@ static void connect_pins(Elaborator *elaborator, Node *node, const Type *pins)
 {
     const Type *type = node->type;
     if (type->width == 0 || !elaborator_spend(elaborator, WORK_PER_PORT)) {
-        node->kind = type->count == 0 && type->kind == TYPE_RECORD ? NODE_CLOCK : NODE_SKIP;
+        node->kind = NODE_CLOCK; // it has no pins, and still fires every tick
         return;
     }
     if (type->kind != TYPE_RECORD && type->kind != TYPE_LIST && type->kind != TYPE_TAGS) {

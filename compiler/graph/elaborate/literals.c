@@ -130,9 +130,9 @@ static Thunk **bind_fields(Elaborator *elaborator, const ItemList *items)
     return thunks;
 }
 
-static bool spread_into(Elaborator *elaborator, Value *record, Thunk *base)
+static bool spread_into(Elaborator *elaborator, Value *record, Operand base)
 {
-    const Value *spread = value_as_record(elaborator, force_operand(elaborator, base, "`...`"));
+    const Value *spread = value_as_record(elaborator, base);
     if (!spread || !elaborator_spend(elaborator, 16 * value_part_count(spread))) {
         return false;
     }
@@ -156,7 +156,13 @@ Value *evaluate_record(Elaborator *elaborator, Thunk *thunk)
         }
         if (items->items[i].kind != ITEM_SPREAD) {
             record_put(elaborator, record, items->items[i].name.text, thunks[i]);
-        } else if (!spread_into(elaborator, record, thunks[i])) {
+            continue;
+        }
+        Operand base = force_operand(elaborator, thunks[i], "`...`");
+        if (base.value && base.value->kind == VALUE_SKIP) {
+            return base.value;
+        }
+        if (!spread_into(elaborator, record, base)) {
             return NULL;
         }
     }
@@ -169,7 +175,11 @@ Value *evaluate_tagged(Elaborator *elaborator, Thunk *thunk)
     if (expression->as_slice && find_binding(elaborator, expression->name)) {
         return force(elaborator, parts_of(elaborator, thunk, expression->as_slice, NULL, NULL)[0]);
     }
-    return tag_value(elaborator, expression->name, evaluate_record(elaborator, thunk));
+    Value *payload = evaluate_record(elaborator, thunk);
+    if (payload && payload->kind == VALUE_SKIP) {
+        return payload;
+    }
+    return tag_value(elaborator, expression->name, payload);
 }
 
 static Value *padding_step(Elaborator *elaborator, void *data)

@@ -16,6 +16,11 @@ typedef struct {
     const Names *names; // NULL if it has errors
 } Module;
 
+bool is_in_library(const SourceFile *file)
+{
+    return file && text_starts_with(file->path, SHOWN_FOLDER);
+}
+
 void rank_tags(Elaborator *elaborator, const SyntaxTree *tree)
 {
     for (size_t i = 0; i < tree->capitalised_names.count; i++) {
@@ -61,7 +66,7 @@ static const char *library_text(Elaborator *elaborator, const char *name)
 static const char *locate(Elaborator *elaborator, const char *name, const SourceFile *caller)
 {
     const TextList *folders = &elaborator->options->include_folders;
-    for (size_t i = 0; i <= folders->count && !text_starts_with(caller->path, SHOWN_FOLDER); i++) {
+    for (size_t i = 0; i <= folders->count && !is_in_library(caller); i++) {
         const char *folder =
             i == 0 ? path_folder(elaborator->scratch, caller->path) : folders->items[i - 1];
         const char *path = text_equal(folder, ".")
