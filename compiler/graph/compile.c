@@ -1,7 +1,7 @@
 #include "compiler/graph/compile.h"
 
 #include "compiler/graph/elaborate/elaborator.h"
-#include "compiler/graph/elaborate/errors.h"
+#include "compiler/graph/elaborate/scheduling/errors.h"
 #include "compiler/graph/warnings/warnings.h"
 #include "compiler/syntax/parser.h"
 

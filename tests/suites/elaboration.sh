@@ -67,7 +67,7 @@ test_main_file_gives_the_first_tag_codes() {
 }
 
 test_error_in_the_library_is_placed_at_the_call() {
-    printf '%s\n' '' 'x: Uart/tx(byte: Idle, baud: 115_200)' >design.bn
+    printf '%s\n' '' 'x: Uart/tx(byte: 1, baud: Fast)' >design.bn
     refused '^design.bn:2:[0-9]+: error: in Uart/tx: ' design.bn
     expect_match '^<library>/Uart.bn:[0-9]+:[0-9]+: note' stderr
     expect_equal 2 "$(error_lines)"

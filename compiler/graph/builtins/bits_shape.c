@@ -1,6 +1,6 @@
 // The Bits/ functions that pick, replace, join, resize and convert bits.
 #include "compiler/graph/builtins/builtins.h"
-#include "compiler/graph/elaborate/stream.h"
+#include "compiler/graph/elaborate/values/stream.h"
 
 static bool width_argument(Elaborator *elaborator, Call *call, size_t position, uint32_t *width)
 {

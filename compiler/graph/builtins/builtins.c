@@ -1,6 +1,6 @@
 #include "compiler/graph/builtins/builtins.h"
 
-#include "compiler/graph/elaborate/stalls.h"
+#include "compiler/graph/elaborate/scheduling/stalls.h"
 
 const Builtin *const pure_builtin_tables[] = {
     BITS_ARITHMETIC_BUILTINS, BITS_SHAPE_BUILTINS, BOOL_BUILTINS, LIST_SHAPE_BUILTINS,

@@ -4,7 +4,7 @@
 // operand's type may still be open, so they state relations between types and seldom ask for one.
 #pragma once
 
-#include "compiler/graph/elaborate/builtin.h"
+#include "compiler/graph/elaborate/calls/builtin.h"
 
 extern const Builtin BITS_ARITHMETIC_BUILTINS[];
 extern const Builtin BITS_SHAPE_BUILTINS[];

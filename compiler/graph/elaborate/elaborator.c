@@ -1,13 +1,13 @@
 #include "compiler/graph/elaborate/elaborator.h"
 
-#include "compiler/graph/elaborate/call.h"
-#include "compiler/graph/elaborate/errors.h"
-#include "compiler/graph/elaborate/finish.h"
-#include "compiler/graph/elaborate/modules.h"
-#include "compiler/graph/elaborate/scheduler.h"
-#include "compiler/graph/elaborate/stalls.h"
-#include "compiler/graph/elaborate/stream.h"
-#include "compiler/graph/elaborate/top.h"
+#include "compiler/graph/elaborate/calls/call.h"
+#include "compiler/graph/elaborate/calls/modules.h"
+#include "compiler/graph/elaborate/scheduling/errors.h"
+#include "compiler/graph/elaborate/scheduling/scheduler.h"
+#include "compiler/graph/elaborate/scheduling/stalls.h"
+#include "compiler/graph/elaborate/top/finish.h"
+#include "compiler/graph/elaborate/top/top.h"
+#include "compiler/graph/elaborate/values/stream.h"
 
 static Value *clock_step(Elaborator *elaborator, void *data)
 {

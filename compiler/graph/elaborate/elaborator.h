@@ -6,11 +6,17 @@
 // of their making is the graph's. A register is made at once and connected later; any other loop
 // leaves thunks that wait for each other (stalls.h). Last, types settle and drafts become the
 // graph (finish.h).
+//
+//   scheduling/  thunks, the order in which they run, stalls and errors
+//   values/      values, streams and types, and what operators ask of them
+//   calls/       names, functions, modules, and how a built-in is called
+//   constructs/  each kind of expression, and the built-ins with state or effects
+//   top/         the top, its ports, and the finished graph
 #pragma once
 
 #include "compiler/graph/compile.h"
 #include "compiler/graph/elaborate/limits.h"
-#include "compiler/graph/elaborate/value.h"
+#include "compiler/graph/elaborate/values/value.h"
 
 typedef struct Scope Scope;
 

@@ -1,6 +1,0 @@
-// WHEN and WHILE.
-#pragma once
-
-#include "compiler/graph/elaborate/expression.h"
-
-Evaluator evaluate_choice;
