@@ -1,11 +1,4 @@
 
-/* A selection that is as likely to go either way, and so should not become a jump. */
-#if defined(__has_builtin) && __has_builtin(__builtin_expect_with_probability)
-#define EITHER(x) __builtin_expect_with_probability(x, 1, 0.5)
-#else
-#define EITHER(x) (x)
-#endif
-
 #ifdef __clang__
 #define SHUFFLE(Type, x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
 #else

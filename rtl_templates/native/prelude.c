@@ -6,12 +6,15 @@ typedef @UNSIGNED_64@ u64;
 typedef @SIGNED_64@ i64;
 
 #if defined(__GNUC__) && !defined(__TINYC__)
-#define PARITY(x) (u32) __builtin_parityll(x)
+#define COUNT_ONES(x) __builtin_popcountll(x)
 #define SEPARATE __attribute__((noinline))
 #else
-#define EACH_NIBBLE 0x1111111111111111u
-#define HALVE(x, n) ((x) ^ ((x) >> (n)))
-#define PARITY(x) (u32)((HALVE(HALVE((u64)(x), 1), 2) & EACH_NIBBLE) * EACH_NIBBLE >> 60 & 1u)
+static inline u32 COUNT_ONES(u64 x)
+{
+    x -= x >> 1 & 0x5555555555555555u;
+    x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
+    return (u32)(((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56);
+}
 #define SEPARATE
 #endif
 

@@ -5,6 +5,8 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     LONG_VECTOR_BITS = 256,
@@ -100,6 +102,20 @@ static void drop_odd_members(const WordProgram *program, Family *family)
     family->stores.count = kept;
 }
 
+static const StateWord *state_stored(const Lanes *lanes, WordId store)
+{
+    return &lanes->layout->state.items[word_at(lanes->sampled.program, store)->constant];
+}
+
+// In the order of their list, so that neighbours there are neighbours in a vector.
+static int compare_members(const void *left, const void *right, void *lanes)
+{
+    const StateWord *x = state_stored(lanes, *(const WordId *)left);
+    const StateWord *y = state_stored(lanes, *(const WordId *)right);
+    int order = x->owner->name && y->owner->name ? strverscmp(x->owner->name, y->owner->name) : 0;
+    return order != 0 ? order : (x > y) - (x < y);
+}
+
 static void find_families(Arena *arena, Lanes *lanes)
 {
     const WordProgram *program = lanes->sampled.program;
@@ -109,7 +125,7 @@ static void find_families(Arena *arena, Lanes *lanes)
         if (store->operation != WORD_STORE || store->parameter != AREA_NEXT) {
             continue;
         }
-        const StateWord *state = &lanes->layout->state.items[store->constant];
+        const StateWord *state = state_stored(lanes, id);
         const char *name = family_name(arena, state->owner);
         Family *family = table_get_named(&by_name, name);
         if (!family) {
@@ -123,7 +139,9 @@ static void find_families(Arena *arena, Lanes *lanes)
         }
     }
     for (size_t i = 0; i < lanes->families.count; i++) {
-        drop_odd_members(program, lanes->families.items[i]);
+        Family *family = lanes->families.items[i];
+        drop_odd_members(program, family);
+        qsort_r(family->stores.items, family->stores.count, sizeof(WordId), compare_members, lanes);
     }
 }
 

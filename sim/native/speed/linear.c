@@ -160,8 +160,10 @@ static const Form *find_form(Linear *linear, const Word *word)
     case WORD_RAISE:
     case WORD_ROTATE:
     case WORD_SIGN_EXTEND:
-    case WORD_PARITY:
         return form_through(linear, form_of(linear, word->operands[0]), word, 0);
+    case WORD_COUNT_ONES:
+        return word->width > 1 ? NULL
+                               : form_through(linear, form_of(linear, word->operands[0]), word, 0);
     case WORD_AND:
     case WORD_OR:
     case WORD_XOR:

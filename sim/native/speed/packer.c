@@ -5,6 +5,7 @@
 enum {
     DEEPEST_ROW = 300,
     MOST_KEYS_IN_LANES = 8,
+    NARROWEST_FREE_SHIFT = 32,
 };
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -171,11 +172,18 @@ static bool works_in_lanes(const Word *word, uint32_t lane_bits)
     case WORD_REMAINDER:
     case WORD_SHIFT_LEFT:
     case WORD_SHIFT_RIGHT:
-    case WORD_PARITY:
+    case WORD_COUNT_ONES:
         return false;
     default:
         return word_is_pure(word);
     }
+}
+
+// Processors shift only the wider lanes each by an amount of its own.
+static bool shifts_freely(const Word *word, const Row *row)
+{
+    return (word->operation == WORD_EXTRACT || word->operation == WORD_RAISE) &&
+           row->lane_bits >= NARROWEST_FREE_SHIFT;
 }
 
 static bool are_alike(const Packer *packer, const Row *row)
@@ -183,7 +191,8 @@ static bool are_alike(const Packer *packer, const Row *row)
     const Word *first = old_word(packer, row, 0);
     for (uint32_t lane = 0; lane < row->lanes; lane++) {
         const Word *word = old_word(packer, row, lane);
-        if (word->operation != first->operation || word->parameter != first->parameter ||
+        if (word->operation != first->operation ||
+            (word->parameter != first->parameter && !shifts_freely(word, row)) ||
             (word->width != first->width && word->operation == WORD_ROTATE)) {
             return false;
         }
@@ -328,6 +337,18 @@ static WordId cut_lanes(Packer *packer, const Row *row, WordId vector)
     return add_vector(packer, row, cut);
 }
 
+// The amounts of an EXTRACT or a RAISE, or NO_WORD if they are all one.
+static WordId pack_amounts(Packer *packer, const Row *row)
+{
+    WordId amounts[MOST_LANES];
+    bool differ = false;
+    for (uint32_t lane = 0; lane < row->lanes; lane++) {
+        amounts[lane] = word_constant(packer->rewrite.to, old_word(packer, row, lane)->parameter);
+        differ = differ || amounts[lane] != amounts[0];
+    }
+    return differ ? pack_plain(packer, row, amounts, row->lanes) : NO_WORD;
+}
+
 static WordId pack_operation(Packer *packer, const Row *row, uint32_t depth)
 {
     Word word = *old_word(packer, row, 0);
@@ -335,9 +356,14 @@ static WordId pack_operation(Packer *packer, const Row *row, uint32_t depth)
         return cut_lanes(packer, row, pack_choice(packer, row, depth));
     }
 
-    WordId operands[2];
+    WordId operands[2] = {0};
     for (uint32_t i = 0; i < word.operand_count; i++) {
         operands[i] = pack_operand(packer, row, i, depth);
+    }
+    WordId amounts = pack_amounts(packer, row);
+    if (amounts != NO_WORD) {
+        WordOperation shift = word.operation == WORD_RAISE ? WORD_SHIFT_LEFT : WORD_SHIFT_RIGHT;
+        return cut_lanes(packer, row, combine(packer, row, shift, operands[0], amounts));
     }
     bool compares = word.operation == WORD_EQUAL || word.operation == WORD_LESS;
     word.width = compares ? row->lane_bits : row_width(packer, row);

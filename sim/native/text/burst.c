@@ -117,7 +117,7 @@ const char *burst_source(Arena *arena, const WordProgram *program, const Layout 
 {
     TextBuffer text = {.arena = arena};
     ScheduleOptions options = {SIZE_MAX, effects_store(program), habits};
-    Burst burst = {{arena, program, layout, .has_variables = true, .text = &text},
+    Burst burst = {{arena, program, layout, .has_variables = true, .habits = habits, .text = &text},
                    .statements = schedule_words(arena, program, &options)};
     for (WordId id = 0; id < program->words.count; id++) {
         const Word *word = word_at(program, id);

@@ -9,6 +9,8 @@ enum {
     HALF_WORD_BITS = 32
 };
 
+static const float MOST_SURPRISES_IN_A_JUMP = 0.04F;
+
 // An operation, and the type in which it is worked out.
 typedef struct {
     const Word *word;
@@ -115,7 +117,8 @@ static const char *shift_by_word(const Writer *writer, const Operands *operands,
                                  uint32_t reach)
 {
     const char *shifted = infix(writer, operands, sign, reach);
-    return low_mask(operand_width(writer, operands->word, 1)) < operands->bits
+    return operands->word->lanes > 0 ||
+                   low_mask(operand_width(writer, operands->word, 1)) < operands->bits
                ? shifted
                : FORMAT("%s < %uu ? %s : 0u", operands->y, operands->bits, shifted);
 }
@@ -182,7 +185,8 @@ static const char *unary_expression(const Writer *writer, const Operands *operan
         return cut(writer, operands, extended, WORD_BITS);
     }
     default:
-        return FORMAT("PARITY(%s)", x);
+        return cut(writer, operands, FORMAT("(%s)COUNT_ONES(%s)", operands->type, x),
+                   bits_for(x_width));
     }
 }
 
@@ -215,29 +219,19 @@ static const char *load_expression(const Writer *writer, const Word *word)
                : FORMAT("%s < %uu ? %s : 0u", address, size, cell);
 }
 
-static const char *select_expression(const Writer *writer, const Word *word)
+static const char *select_expression(const Writer *writer, WordId id)
 {
+    const Word *word = word_at(writer->program, id);
     const char *type = type_of_word(writer, word);
     const char *condition = word_text(writer, word->operands[0]);
     const char *if_zero = word_text_as(writer, word->operands[1], type);
     const char *if_one = word_text_as(writer, word->operands[2], type);
 
-    return FORMAT(writer->has_variables ? "EITHER(%s) ? %s : %s" : "%s ? %s : %s", condition,
-                  if_one, if_zero);
-}
-
-static const char *case_expression(const Writer *writer, const Word *word)
-{
-    const char *type = type_of_word(writer, word);
-    const char *selector = word_text_as(writer, word->operands[0], "u64");
-    const WordTable *keys = &writer->program->tables.items[word->parameter];
-    TextBuffer text = {.arena = writer->arena};
-    for (uint32_t i = 0; i < keys->count; i++) {
-        text_format(&text, "%s == %s ? %s : ", selector, number_text(writer, keys->values[i]),
-                    word_text_as(writer, word->operands[2 + i], type));
+    if (writer->habits && writer->habits[id].surprises > MOST_SURPRISES_IN_A_JUMP && !word->lanes) {
+        // A compiler may make a jump of `?:`, above all where several share a condition.
+        return FORMAT("%s ^ ((%s ^ %s) & -(%s)%s)", if_zero, if_zero, if_one, type, condition);
     }
-    text_append(&text, word_text_as(writer, word->operands[1], type));
-    return text_of(&text);
+    return FORMAT("%s ? %s : %s", condition, if_one, if_zero);
 }
 
 static const char *pack_expression(const Writer *writer, const Word *word)
@@ -266,8 +260,9 @@ static const char *shuffle_expression(const Writer *writer, const Word *word)
     return text_of(&text);
 }
 
-const char *word_expression(const Writer *writer, const Word *word)
+const char *word_expression(const Writer *writer, WordId id)
 {
+    const Word *word = word_at(writer->program, id);
     switch (word->operation) {
     case WORD_LOAD:
         return load_expression(writer, word);
@@ -275,9 +270,7 @@ const char *word_expression(const Writer *writer, const Word *word)
         return FORMAT("%s[%s]", table_name(writer, word->parameter),
                       word_text(writer, word->operands[0]));
     case WORD_SELECT:
-        return select_expression(writer, word);
-    case WORD_CASE:
-        return case_expression(writer, word);
+        return select_expression(writer, id);
     case WORD_RESULT:
         return FORMAT("(%s)(%s[%" PRIu64 "] & %s)", type_of_word(writer, word),
                       word_text(writer, word->operands[0]), word->constant,

@@ -4,7 +4,8 @@
 
 enum {
     INDENT = 4,
-    MOST_KEYS_IN_EXPRESSION = 16,
+    MOST_ITEMS_PER_KEY = 2,
+    MOST_ITEMS = 64,
     NUMBERS_IN_LINE = 8,
 };
 
@@ -20,6 +21,16 @@ void write_line(const Writer *writer, const char *format, ...)
 static bool is_spilled(const Writer *writer, WordId id)
 {
     return writer->spills && writer->spills[id] != 0;
+}
+
+static void write_value(const Writer *writer, WordId id, const char *value)
+{
+    if (is_spilled(writer, id)) {
+        write_line(writer, "%s = %s;", word_text(writer, id), value);
+    } else {
+        write_line(writer, "%s t%u = %s;", type_of_word(writer, word_at(writer->program, id)), id,
+                   value);
+    }
 }
 
 static void write_branch(Writer *writer, const Branch *branch)
@@ -81,8 +92,7 @@ static void write_arm_end(Writer *writer, const Branch *branch, uint32_t arm)
     write_line(writer, "}");
 }
 
-// A CASE with too many keys for one expression, whose values are all at hand.
-static void write_long_case(Writer *writer, WordId id)
+static void write_switch(Writer *writer, WordId id)
 {
     const Word *word = word_at(writer->program, id);
     const WordTable *keys = &writer->program->tables.items[word->parameter];
@@ -95,6 +105,32 @@ static void write_long_case(Writer *writer, WordId id)
     }
     write_line(writer, "default: %s = %s;", name, word_text_as(writer, word->operands[1], type));
     write_line(writer, "}");
+}
+
+// The values are all at hand. With keys close together they go in an array, which takes no jump.
+static void write_case(Writer *writer, WordId id)
+{
+    const Word *word = word_at(writer->program, id);
+    const WordTable *keys = &writer->program->tables.items[word->parameter];
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < keys->count; i++) {
+        largest = keys->values[i] > largest ? keys->values[i] : largest;
+    }
+    if (largest >= smaller(MOST_ITEMS_PER_KEY * (keys->count + 1), MOST_ITEMS)) {
+        write_switch(writer, id);
+        return;
+    }
+    const char *type = type_of_word(writer, word);
+    const char *selector = word_text(writer, word->operands[0]);
+    TextBuffer items = {.arena = writer->arena};
+    for (uint64_t key = 0; key <= largest + 1; key++) {
+        WordId value = word->operands[word_chosen_operand(writer->program, word, key)];
+        text_format(&items, "%s%s", key ? ", " : "", word_text_as(writer, value, type));
+    }
+    write_line(writer, "%s items%u[] = {%s};", type, id, text_of(&items));
+    write_value(writer, id,
+                arena_format(writer->arena, "items%u[%s <= %" PRIu64 "u ? %s : %" PRIu64 "u]", id,
+                             selector, largest, selector, largest + 1));
 }
 
 static void write_call(Writer *writer, WordId id)
@@ -132,13 +168,10 @@ static void write_word(Writer *writer, WordId id)
         write_store(writer, word);
     } else if (word->operation == WORD_CALL) {
         write_call(writer, id);
-    } else if (word->operation == WORD_CASE && word->operand_count - 2 > MOST_KEYS_IN_EXPRESSION) {
-        write_long_case(writer, id);
-    } else if (is_spilled(writer, id)) {
-        write_line(writer, "%s = %s;", word_text(writer, id), word_expression(writer, word));
+    } else if (word->operation == WORD_CASE) {
+        write_case(writer, id);
     } else {
-        write_line(writer, "%s t%u = %s;", type_of_word(writer, word), id,
-                   word_expression(writer, word));
+        write_value(writer, id, word_expression(writer, id));
     }
 }
 

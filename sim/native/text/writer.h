@@ -16,6 +16,8 @@ typedef struct {
     // May be NULL.
     const size_t *spills;
 
+    const Habit *habits; // by word; may be NULL
+
     TextBuffer *text;
     int depth;
 } Writer;
@@ -29,8 +31,8 @@ const char *number_text(const Writer *writer, uint64_t value);
 const char *word_text(const Writer *writer, WordId id);
 const char *word_text_as(const Writer *writer, WordId id, const char *type);
 
-// How the word is worked out. Not for a CALL or a STORE.
-const char *word_expression(const Writer *writer, const Word *word);
+// How the word is worked out. Not for a CASE, a CALL or a STORE.
+const char *word_expression(const Writer *writer, WordId id);
 
 // Where a STORE puts its value.
 const char *store_target(const Writer *writer, StoreArea area, uint64_t index, bool is_vector);

@@ -213,7 +213,7 @@ Rope rope_not(WordProgram *program, const Rope *x)
 Rope rope_parity(WordProgram *program, const Rope *x)
 {
     WordId folded = reduce(program, WORD_XOR, x, 0);
-    return rope_of(program, word_unary(program, WORD_PARITY, 1, folded, 0), 1);
+    return rope_of(program, word_unary(program, WORD_COUNT_ONES, 1, folded, 0), 1);
 }
 
 Rope rope_sign_extend(WordProgram *program, const Rope *x, uint32_t width)

@@ -129,6 +129,44 @@ static WordId fold_join(WordProgram *program, const Word *word)
                       low.parameter);
 }
 
+// The number of ones among some bits of a word.
+typedef struct {
+    WordId source;
+    uint64_t mask; // zero if the word is no such thing
+} BitCount;
+
+static BitCount as_bit_count(const WordProgram *program, WordId id)
+{
+    const Word *word = word_at(program, id);
+    if (word->operation == WORD_EXTRACT && word->width == 1) {
+        return (BitCount){word->operands[0], UINT64_C(1) << word->parameter};
+    }
+    if (word->operation != WORD_COUNT_ONES) {
+        return (BitCount){0};
+    }
+    const Word *masked = word_at(program, word->operands[0]);
+    BitCount count = {word->operands[0], low_mask(masked->width)};
+    if (masked->operation == WORD_AND && is_constant(program, masked->operands[1])) {
+        count.source = masked->operands[0];
+        count.mask &= word_at(program, masked->operands[1])->constant;
+    }
+    bool is_whole = (uint64_t)__builtin_popcountll(count.mask) <= low_mask(word->width);
+    return is_whole ? count : (BitCount){0};
+}
+
+// A tree that adds up the bits of a word is one instruction.
+static WordId fold_bit_counts(WordProgram *program, const Word *word)
+{
+    BitCount x = as_bit_count(program, word->operands[0]);
+    BitCount y = as_bit_count(program, word->operands[1]);
+    if (x.mask == 0 || y.mask == 0 || x.source != y.source || (x.mask & y.mask) != 0) {
+        return NO_WORD;
+    }
+    WordId mask = word_constant(program, x.mask | y.mask);
+    return word_unary(program, WORD_COUNT_ONES, word->width,
+                      word_binary(program, WORD_AND, WORD_BITS, x.source, mask), 0);
+}
+
 static WordId fold_binary(WordProgram *program, const Word *word)
 {
     WordId x = word->operands[0];
@@ -141,6 +179,9 @@ static WordId fold_binary(WordProgram *program, const Word *word)
     }
     if (x == y && (word->operation == WORD_EQUAL || word->operation == WORD_LESS)) {
         return word_constant(program, word->operation == WORD_EQUAL);
+    }
+    if (word->operation == WORD_ADD) {
+        return fold_bit_counts(program, word);
     }
     return word->operation == WORD_OR ? fold_join(program, word) : NO_WORD;
 }

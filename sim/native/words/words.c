@@ -136,8 +136,8 @@ static uint64_t evaluate_uncut(const WordProgram *program, const Word *word,
         return x << word->parameter | x >> (word->width - word->parameter);
     case WORD_SIGN_EXTEND:
         return x >> (word->parameter - 1) ? x | ~low_mask(word->parameter) : x;
-    case WORD_PARITY:
-        return (uint64_t)__builtin_parityll(x);
+    case WORD_COUNT_ONES:
+        return (uint64_t)__builtin_popcountll(x);
     case WORD_SELECT:
     case WORD_CASE:
         return operands[word_chosen_operand(program, word, x)];
@@ -203,13 +203,12 @@ uint32_t word_cost(const Word *word)
         return 2;
     case WORD_SHIFT_LEFT:
     case WORD_SHIFT_RIGHT:
-    case WORD_PARITY:
         return 3;
     case WORD_DIVIDE:
     case WORD_REMAINDER:
         return 20;
     case WORD_CASE:
-        return 2 * word->operand_count;
+        return 3 + word->operand_count;
     case WORD_PACK:
         return word->parameter ? 0 : 2 * word->operand_count;
     case WORD_CALL:

@@ -43,7 +43,7 @@ typedef enum {
     WORD_RAISE,       // (x) shifted left by `parameter`
     WORD_ROTATE,      // (x) left by `parameter`, within the width
     WORD_SIGN_EXTEND, // (x) from `parameter` bits
-    WORD_PARITY,      // (x)
+    WORD_COUNT_ONES,  // (x)
 
     WORD_SELECT, // (condition, if zero, if one)
     WORD_CASE,   // (selector, otherwise, values...): table `parameter` has a key for each value
@@ -82,7 +82,8 @@ typedef struct {
 
     // Zero for a plain word; otherwise it is a vector of `lanes` values of `lane_bits` each.
     // A vector STATE or STORE has its state words in the table numbered `constant`, and a vector
-    // EQUAL or LESS gives all ones for true. A selector is always plain.
+    // EQUAL or LESS gives all ones for true. A selector is always plain, and a
+    // vector is shifted by less than its lanes' width.
     uint16_t lanes;
     uint16_t lane_bits;
 
