@@ -26,6 +26,9 @@ l: [1, 2, 3], [l |> List/take(count: 9), l |> List/drop(count: 9), l |> List/tak
 l: [5, 6], [l |> List/get(index: 0), l |> List/get(index: 2), l |> List/get(index: -1)] ==> [0, 6, 0]
 l: [5, 6], [l |> List/set(index: 1, value: 7), l |> List/set(index: 3, value: 7)] ==> [[7, 6], [5, 6]]
 [A, B] |> List/zip(with: [1, 2, 3]) ==> [{"first": "A", "second": 1}, {"first": "B", "second": 2}]
+l: [1] |> List/append(2) |> List/append(3) |> List/drop(0), [l |> List/append(4), l |> List/append(5)] ==> [[1, 2, 3, 4], [1, 2, 3, 5]]
+l: [1] |> List/append(2), [l |> List/append(3), l |> List/append(4), l] ==> [[1, 2, 3], [1, 2, 4], [1, 2]]
+List/range(1, 30000) |> List/fold(init: LIST {}, i, l: l |> List/append(i)) |> List/sum ==> 450015000
 [TEXT { a }] |> List/enumerate ==> [{"index": 1, "item": "a"}]
 [1, 2] |> List/chain(x, initial_state: 9, s, iteration: [output_value: s, next_state: x]) ==> {"values": [9, 1], "final_state": 2}
 [[0.5, 0.25] |> List/sum, [1, 2] |> List/latest, [True, False] |> List/to_s_bits] ==> [0.75, 2, -2]

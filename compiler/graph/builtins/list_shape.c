@@ -5,6 +5,7 @@
 #include "compiler/graph/builtins/builtins.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static const int64_t LARGEST_BOUND = INT64_MAX / 2;
 
@@ -150,14 +151,39 @@ static Value *set(Elaborator *elaborator, Call *call)
     return changed;
 }
 
+// A list never changes, so two can share their items.
+static Value *shared_list(Elaborator *elaborator, ThunkList items)
+{
+    Value *list = list_value(elaborator, 0);
+    if (list != NULL) {
+        list->list = items;
+    }
+    return list;
+}
+
+// Leaves room for more, so that a fold that appends n times does not copy n lists.
 static Value *append(Elaborator *elaborator, Call *call)
 {
     Value *list = list_argument(elaborator, call, 0);
     if (list == NULL) {
         return NULL;
     }
-    return join(elaborator, (ThunkList[]){list->list, {.items = &call->arguments[1], .count = 1}},
-                2);
+    ThunkList longer = list->list;
+    list->list.spare = 0;
+    if (longer.spare == 0) {
+        longer.spare = 1 + MIN(longer.count, (LIST_LENGTH_LIMIT - longer.count) / 2);
+        const Value *room = list_value(elaborator, longer.count + longer.spare);
+        if (room == NULL) {
+            return NULL;
+        }
+        for (uint32_t i = 0; i < longer.count; i++) {
+            room->list.items[i] = longer.items[i];
+        }
+        longer.items = room->list.items;
+    }
+    longer.items[longer.count++] = call->arguments[1];
+    longer.spare--;
+    return shared_list(elaborator, longer);
 }
 
 static Value *concat(Elaborator *elaborator, Call *call)
@@ -217,12 +243,7 @@ static Value *split(Elaborator *elaborator, Call *call)
     } else if (front > 0) {
         kept = (ThunkList){.items = kept.items + front, .count = kept.count - front};
     }
-    // A list never changes, so the part can share its items with the whole.
-    Value *part = list_value(elaborator, 0);
-    if (part != NULL) {
-        part->list = (ThunkList){.items = kept.items, .count = kept.count};
-    }
-    return part;
+    return shared_list(elaborator, (ThunkList){.items = kept.items, .count = kept.count});
 }
 
 static Value *zip(Elaborator *elaborator, Call *call)
@@ -232,8 +253,7 @@ static Value *zip(Elaborator *elaborator, Call *call)
     if (first == NULL || second == NULL) {
         return NULL;
     }
-    uint32_t length =
-        first->list.count < second->list.count ? first->list.count : second->list.count;
+    uint32_t length = MIN(first->list.count, second->list.count);
     Value *pairs = list_value(elaborator, length);
     for (uint32_t i = 0; pairs != NULL && i < length; i++) {
         pairs->list.items[i] =
