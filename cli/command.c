@@ -116,26 +116,14 @@ bool paths_name_one_file(const char *first, const char *second)
     return S_ISREG(one.st_mode) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-static bool is_source_of(const Graph *graph, const char *path)
-{
-    const SourceFile *checked = graph->source;
-    for (size_t index = 0; index < graph->nodes.count; index++) {
-        const SourceFile *file = graph->nodes.items[index]->span.file;
-        if (file != NULL && file != checked) {
-            checked = file;
-            if (paths_name_one_file(path, file->path)) {
-                return true;
-            }
-        }
-    }
-    return paths_name_one_file(path, graph->source->path);
-}
-
 bool invocation_may_write(const Invocation *invocation, const Graph *graph, const char *path)
 {
-    if (!paths_name_one_file(path, option_text(invocation, "--input")) &&
-        !paths_name_one_file(path, option_text(invocation, "--against")) &&
-        (graph == NULL || !is_source_of(graph, path))) {
+    bool is_input = paths_name_one_file(path, option_text(invocation, "--input")) ||
+                    paths_name_one_file(path, option_text(invocation, "--against"));
+    for (size_t index = 0; graph != NULL && index < graph->files_read.count; index++) {
+        is_input |= paths_name_one_file(path, graph->files_read.items[index]);
+    }
+    if (!is_input) {
         return true;
     }
     Diagnostic *error = report_failure(invocation->diagnostics, STATUS_USAGE,

@@ -81,7 +81,7 @@ bool option_moment(const Invocation *invocation, const char *name, uint64_t cloc
 bool options_exclude(const Invocation *invocation, const char *first, const char *second);
 
 // False after reporting wrong usage if writing `path` would replace a file that the command reads:
-// a source file of the graph, or the file of --input or --against. True for a NULL path.
+// a source or hex file of the graph, or the file of --input or --against. True for a NULL path.
 bool invocation_may_write(const Invocation *invocation, const Graph *graph, const char *path);
 
 // Whether both paths lead to one ordinary file, or would create the same. False if one is NULL.

@@ -29,7 +29,8 @@ const Option WAVE_OPTIONS[] = {
 };
 
 const Option RECORD_OPTIONS[] = {
-    {"--trace", "OUT.csv", "write the outputs of every tick; - for standard output"},
+    {"--trace", "OUT.csv",
+     "write the outputs of every tick; - for standard output, with effects on standard error"},
     {"--show", NULL, "draw the waves in the terminal"},
     {"--explain", "TICK", "list what fired in this tick, and why"},
     {"--save", "FILE", "write a snapshot of the state after the last tick"},
@@ -240,6 +241,7 @@ static bool open_output_files(Run *run)
     }
     if (path != NULL) {
         FILE *stream = run->trace != NULL ? run->trace->stream : stdout;
+        simulation->effects = effect_printer(stream == stdout ? stderr : stdout);
         VECTOR_PUSH(arena, &simulation->observers, trace_writer(arena, simulation->design, stream));
     }
     return true;

@@ -154,8 +154,11 @@ static bool needs_pilot(const Simulation *simulation, Length length)
         (can_finish || graph_has_effect(graph, EFFECT_FAILED))) {
         return true;
     }
-    if (!length.stops_at_rest || simulation->engine == &REFERENCE_ENGINE) {
+    if (!length.stops_at_rest) {
         return false;
+    }
+    if (simulation->engine == &REFERENCE_ENGINE) {
+        return can_finish && simulation->observers.count > 0;
     }
     return !simulation->engine->knows_state || simulation->observers.count > 0 ||
            simulation->final_state != NULL || (hides_rest(graph) && !can_finish);
@@ -167,6 +170,15 @@ static Outcome drive_as_piloted(const Simulation *simulation, Driver *driver, Le
     Outcome pilot = run_pilot(simulation, length, diagnostics);
     if (pilot.reason == STOP_BROKEN) {
         return pilot;
+    }
+
+    // A record of the whole vain wait for Test/finish would fill a disk.
+    const Graph *graph = simulation->design->graph;
+    if (pilot.gave_up && simulation->observers.count > 0 &&
+        graph_has_effect(graph, EFFECT_FINISH)) {
+        uint64_t usual_end =
+            later_by(first_tick_of(simulation), ticks_of_patience(graph, USUAL_PATIENCE));
+        pilot.end_tick = usual_end < pilot.end_tick ? usual_end : pilot.end_tick;
     }
     Outcome outcome = drive(driver, (Length){pilot.end_tick, false});
     bool sees_effects = simulation->engine->has_effects;

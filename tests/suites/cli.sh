@@ -137,6 +137,8 @@ test_an_output_may_not_replace_an_input() {
     expect_usage_error 'would replace' test design.bn --junit design.bn
     expect_usage_error 'two purposes' run design.bn --trace out --save out
     expect_same_file "$COUNTER" design.bn
+    cp "$ROOT"/tests/cases/clocked/{memory_two_writes.bn,words.hex} .
+    expect_usage_error 'would replace' verilog memory_two_writes.bn -o words.hex
 }
 
 expect_eval() {

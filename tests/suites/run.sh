@@ -71,6 +71,22 @@ test_the_default_limit_waits_for_timeouts_and_for_finish() {
     expect_same_file /dev/null stderr
 }
 
+test_a_vain_wait_for_finish_is_not_recorded_in_full() {
+    cat >vain.bn <<'END'
+FUNCTION vain(go: Bool) {
+    beat: Duration[ticks: 50000] |> Timer/interval()
+    beat |> Stream/filter(if: go) |> Test/finish()
+    False |> Bool/toggle(when: beat)
+}
+END
+    for engine in reference native; do
+        expect_status 0 "$BOONHW" run vain.bn --engine "$engine" --wave out.vcd --wave-to 5
+        expect_match '^note: .* 1050000 ticks' stderr
+    done
+    expect_status 0 "$BOONHW" run vain.bn
+    expect_match '^note: .* 1050000000 ticks' stderr
+}
+
 test_sparse_inputs_cost_nothing() {
     echo 'FUNCTION follow(a: BITS[8]) { a |> Stream/distinct() |> Log/info() }' >follow.bn
     printf 'tick,a\n0,1\n9000000000000000000,2\n' >in.csv
