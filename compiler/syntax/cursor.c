@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_SYNTAX_WARNINGS = 100
+};
+
 const Token *peek_token(const Parser *parser, uint32_t ahead)
 {
     static const Token NOTHING = {.kind = TOKEN_END};
@@ -104,13 +108,27 @@ bool has_given_up(const Parser *parser)
            parser->token_count > TOKEN_LIMIT;
 }
 
+static Diagnostic *unsaid(Parser *parser)
+{
+    parser->unsaid = (Diagnostic){.arena = parser->scratch};
+    return &parser->unsaid;
+}
+
+Diagnostic *syntax_warning(Parser *parser, const char *name, Span span, const char *message)
+{
+    size_t said = parser->diagnostics->list.count - parser->first_diagnostic;
+    if (parser->is_lost || said >= MOST_SYNTAX_WARNINGS) {
+        return unsaid(parser);
+    }
+    return report_warning(parser->diagnostics, name, span, "%s", message);
+}
+
 Diagnostic *syntax_error(Parser *parser, Span span, const char *format, ...)
 {
     bool is_silent = parser->is_lost || has_given_up(parser);
     parser->is_lost = true;
     if (is_silent) {
-        parser->unsaid = (Diagnostic){.arena = parser->scratch};
-        return &parser->unsaid;
+        return unsaid(parser);
     }
     va_list arguments;
     va_start(arguments, format);

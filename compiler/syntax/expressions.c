@@ -165,11 +165,34 @@ static Precedence next_precedence(const Parser *parser)
     return PRECEDENCES[peek_token(parser, 0)->operator];
 }
 
+// `a == 1 & b == 2` is `(a == (1 & b)) == 2`, unlike in C. `first` is the comparison before the
+// one at the cursor.
+static void check_joined_comparisons(Parser *parser, const Expression *first)
+{
+    const Expression *middle = first->right;
+    bool is_logic = middle->kind == EXPRESSION_BINARY &&
+                    (middle->operator== OPERATOR_AND || middle->operator== OPERATOR_OR);
+    bool is_in_parentheses = middle->span.end < first->span.end;
+    if (is_logic && !is_in_parentheses) {
+        diagnostic_hint(
+            syntax_warning(
+                parser, "joined-comparisons", middle->focus,
+                "this binds tighter than the comparisons on each side, so it does not join them"),
+            "put each comparison in parentheses: `(a == 1) %s (b == 2)`",
+            operator_spelling(middle->operator));
+    }
+}
+
 // Goes on from `left` with the operators that bind tighter than `floor`.
 static const Expression *parse_operations(Parser *parser, const Expression *left, Precedence floor)
 {
+    Precedence previous = PRECEDENCE_NONE;
     while (next_precedence(parser) > floor) {
         Precedence precedence = next_precedence(parser);
+        if (previous == PRECEDENCE_COMPARISON) {
+            check_joined_comparisons(parser, left);
+        }
+        previous = precedence;
         const Token *token = take_token(parser);
         Expression *binary = new_expression(parser, EXPRESSION_BINARY, token_span(parser, token));
         binary->operator= token->operator;

@@ -20,10 +20,11 @@ typedef struct {
     bool is_lost;
     bool ignores_line_ends; // directly inside brackets that hold only one expression
     bool is_in_text;
-    TokenList text_tokens; // of the latest interpolation
-    size_t token_count;    // of the file, and of its interpolations so far
-    size_t error_ceiling;  // the error count at which the parser gives up
-    Table last_uses;       // of each name, for finding one that a list has twice
+    TokenList text_tokens;   // of the latest interpolation
+    size_t token_count;      // of the file, and of its interpolations so far
+    size_t error_ceiling;    // the error count at which the parser gives up
+    size_t first_diagnostic; // in the list, of those about this source
+    Table last_uses;         // of each name, for finding one that a list has twice
     uint32_t list_count;
     Diagnostic unsaid; // takes the notes and hints of a mistake that is not reported
 } Parser;
@@ -54,6 +55,9 @@ bool has_given_up(const Parser *parser);
 
 // Reports a mistake after which the item cannot be read on. Never NULL.
 Diagnostic *syntax_error(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// For what reads one way and means another. Never NULL.
+Diagnostic *syntax_warning(Parser *parser, const char *name, Span span, const char *message);
 
 // Calls `parse_entry` for each entry up to the closing bracket, and takes that too. The opening
 // bracket has just been taken. False if an entry had a mistake.

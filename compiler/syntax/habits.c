@@ -185,8 +185,14 @@ static const char *general_hint(const Parser *parser, const Token *token)
     if (starts_item && token->kind == TOKEN_DOT) {
         return "to take a field on a new line, write `|> .field`";
     }
+    if (token_is(parser, token, "&") || token_is(parser, token, "^") ||
+        token_is(parser, token, "|")) {
+        return "to combine all the bits of one value, use Bits/reduce_and, Bits/reduce_or or "
+               "Bits/reduce_xor";
+    }
     if (token->kind == TOKEN_ARROW) {
-        return "arms stand in `value |> WHEN { pattern => result }`, one to a line";
+        return "`=>` is for arms, as in `value |> WHEN { pattern => result }`; a list function is "
+               "called as `List/map(item, new: item + 1)`";
     }
     if (token->kind >= TOKEN_ANYTHING && token[1].kind == TOKEN_COLON) {
         return "a keyword cannot be a name";

@@ -43,6 +43,8 @@ static void read_digits(Parser *parser, Span span, const char *digits, uint32_t 
             syntax_error(parser, span, "`%c` is not a digit in base %u", stray, base);
         if (base == 10 && (stray == 'e' || stray == 'E')) {
             diagnostic_hint(error, "write all the digits, as in `12_000_000`");
+        } else if (base == 10 && strchr("mnu", stray) != NULL && digits[count + 1] == 's') {
+            diagnostic_hint(error, "a time is written `Duration[milliseconds: 10]`");
         } else if (base != 10 && strchr("xXzZ", stray) != NULL) {
             diagnostic_hint(error, "every bit is 0 or 1; to ignore bits in a pattern, write "
                                    "`LIST { True, __, False }`");

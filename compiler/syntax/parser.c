@@ -17,6 +17,7 @@ static Parser open_parser(Arena *arena, const SourceFile *source, Diagnostics *d
         .source = source,
         .tree = ARENA_NEW(arena, SyntaxTree),
         .scratch = arena_create(),
+        .first_diagnostic = diagnostics->list.count,
         .error_ceiling = diagnostics->error_count + MOST_SYNTAX_ERRORS,
     };
     parser.tree->source = source;
@@ -55,11 +56,11 @@ static bool close_parser(Parser *parser)
     }
     arena_destroy(parser->scratch);
     Diagnostics *diagnostics = parser->diagnostics;
-    size_t count = diagnostics->error_count + MOST_SYNTAX_ERRORS - parser->error_ceiling;
+    size_t count = diagnostics->list.count - parser->first_diagnostic;
     if (count > 0) {
-        sort_by_place(diagnostics->list.items + diagnostics->list.count - count, count);
+        sort_by_place(diagnostics->list.items + parser->first_diagnostic, count);
     }
-    return count == 0;
+    return diagnostics->error_count + MOST_SYNTAX_ERRORS == parser->error_ceiling;
 }
 
 const SyntaxTree *parse_file(Arena *arena, const SourceFile *source, Diagnostics *diagnostics)

@@ -205,14 +205,41 @@ static void parse_arm(Parser *parser, void *owner)
     VECTOR_PUSH(parser->arena, &choice->arms, arm);
 }
 
+// `true => ...` and `limit => ...` read like comparisons.
+static void check_arms_are_reached(Parser *parser, const Expression *choice)
+{
+    for (size_t i = 0; i + 1 < choice->arms.count; i++) {
+        const Pattern *pattern = choice->arms.items[i].pattern;
+        if (pattern->kind != PATTERN_BINDING) {
+            continue;
+        }
+        const char *name = pattern->name.text;
+        Diagnostic *warning = syntax_warning(
+            parser, "unreachable-arm", pattern->span,
+            "a name as a pattern matches every value, so the arms after this one are never taken");
+        if (text_equal(name, "true") || text_equal(name, "false")) {
+            diagnostic_hint(warning, "the Bools are `True` and `False`");
+        } else {
+            diagnostic_hint(
+                warning, "to compare with `%s`, write `{%s}`; a tag starts with a capital letter",
+                name, name);
+        }
+        return;
+    }
+}
+
 static Expression *parse_choice(Parser *parser, ExpressionKind kind)
 {
     Expression *choice = start_form(parser, kind);
     expect_token(parser, TOKEN_OPEN_BRACE, "`{`");
-    if (parse_entries(parser, parse_arm, choice) && choice->arms.count == 0) {
+    if (!parse_entries(parser, parse_arm, choice)) {
+        return choice;
+    }
+    if (choice->arms.count == 0) {
         diagnostic_hint(syntax_error(parser, choice->focus, "there are no arms to choose from"),
                         "an arm is written `pattern => result`");
     }
+    check_arms_are_reached(parser, choice);
     return choice;
 }
 

@@ -95,13 +95,26 @@ static Value *latest(Elaborator *elaborator, Call *call)
     return list == NULL ? NULL : build_latest(elaborator, list->list.items, list->list.count);
 }
 
+static void fail_changing_size(Elaborator *elaborator, Span span)
+{
+    Diagnostic *error =
+        fail_at(elaborator, span, "a list whose size changes at run time is not supported yet");
+    diagnostic_hint(error, "keep every item and mark those that count: `List/map(item, new: "
+                           "[valid: ..., item: item])`; "
+                           "for a queue there is Stream/buffer");
+}
+
+static Value *change_size(Elaborator *elaborator, Call *call)
+{
+    (void)call;
+    fail_changing_size(elaborator, current_span(elaborator));
+    return NULL;
+}
+
 static bool demand_constant_condition(Elaborator *elaborator, Operand condition, bool *truth)
 {
     if (condition.value->kind == VALUE_STREAM && !condition.value->stream->is_constant) {
-        Diagnostic *error = fail_at(elaborator, condition.span,
-                                    "a list whose size changes at run time is not supported yet");
-        diagnostic_hint(error, "List/retain needs a constant condition; at run time, keep every "
-                               "item and mark it: `List/map(item, new: [valid: ..., item: item])`");
+        fail_changing_size(elaborator, condition.span);
         return false;
     }
     return demand_truth(elaborator, condition, truth);
@@ -165,6 +178,9 @@ const Builtin LIST_ITERATION_BUILTINS[] = {
     {"List/sum", "list", sum, OPERATOR_ADD},
     {"List/latest", "list", latest, 0},
     {"List/retain", "list #item @if", retain, 0},
+    {"List/remove", "list #item @on", change_size, 0},
+    {"List/remove_last", "list on", change_size, 0},
+    {"List/clear", "list on", change_size, 0},
     {"List/to_u_bits", "list", to_bits, SIGN_UNSIGNED},
     {"List/to_s_bits", "list", to_bits, SIGN_SIGNED},
     {0},

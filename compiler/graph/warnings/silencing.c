@@ -5,9 +5,9 @@
 #include <string.h>
 
 static const char *const WARNING_NAMES[] = {
-    "field-hides-name", "frozen-when",          "hold-written-once",
-    "narrow-index",     "restarted-every-tick", "undone-transition",
-    "unmatched-value",  "unproduced-tag",       "unwatched-buffer",
+    "field-hides-name", "frozen-when",          "hold-written-once", "joined-comparisons",
+    "narrow-index",     "restarted-every-tick", "undone-transition", "unmatched-value",
+    "unproduced-tag",   "unreachable-arm",      "unwatched-buffer",
 };
 
 static const char ALLOW[] = "allow:";
