@@ -194,6 +194,23 @@ static void print_side(Writer *writer, const Net *net, uint32_t side)
     }
 }
 
+// Verilator gets some shifts by a wide amount wrong, so the bits that can only shift everything
+// out are folded into one.
+static void print_amount(Writer *writer, const Net *shift)
+{
+    NetId amount = shift->operands[1];
+    if (!has_wide_amount(writer, shift)) {
+        print_operand(writer, amount);
+        return;
+    }
+    uint32_t kept = bits_for(shift->width);
+    put(writer, "{|");
+    print_bits(writer, amount, kept, net_at(writer, amount)->width - kept);
+    put(writer, ", ");
+    print_bits(writer, amount, 0, kept);
+    put(writer, "}");
+}
+
 static void print_binary(Writer *writer, const Net *net)
 {
     if (net->operation == NET_SUBTRACT && net_has_constant(writer, net->operands[0], 0)) {
@@ -204,7 +221,11 @@ static void print_binary(Writer *writer, const Net *net)
     const char *symbol = OPERATORS[net->operation];
     print_side(writer, net, 0);
     text_format(&writer->line, " %s%s ", symbol, is_logical(net) ? symbol : "");
-    print_side(writer, net, 1);
+    if (has_wide_amount(writer, net)) {
+        print_amount(writer, net);
+    } else {
+        print_side(writer, net, 1);
+    }
 }
 
 // A constant goes on the right. Verilator's lint rejects an order that no value can change.
@@ -308,7 +329,7 @@ static void print_signed_operation(Writer *writer, const Net *net)
         print_signed(writer, net->operands[1]);
     } else {
         put(writer, " >>> ");
-        print_operand(writer, net->operands[1]);
+        print_amount(writer, net);
     }
     put(writer, ")");
 }

@@ -24,6 +24,13 @@ bool net_is_all_ones(const Writer *writer, NetId id)
     return net->operation == NET_CONSTANT && mpz_popcount(net->constant) == net->width;
 }
 
+bool has_wide_amount(const Writer *writer, const Net *net)
+{
+    bool is_shift = net->operation == NET_SHIFT_LEFT || net->operation == NET_SHIFT_RIGHT ||
+                    net->operation == NET_SHIFT_RIGHT_SIGNED;
+    return is_shift && net_at(writer, net->operands[1])->width > NUMBER_WIDTH;
+}
+
 // Counts a reader, and lends the net what it lacks.
 static void use(Writer *writer, NetId id, NetPlan reader)
 {
@@ -161,6 +168,8 @@ static void use_operands(Writer *writer, const Net *net, const NetPlan *plan)
     }
     if (net->operation == NET_SLICE) {
         require_signal(writer, net->operands[0]);
+    } else if (has_wide_amount(writer, net)) {
+        require_selectable(writer, net->operands[1]);
     } else if (net->operation == NET_SIGN_EXTEND ||
                (net->operation == NET_NOT && plan->form == FORM_INLINE && plan->use_count > 1) ||
                (net->operation == NET_MEMORY_READ &&

@@ -63,6 +63,7 @@ static inline const Net *net_at(const Writer *writer, NetId id)
 // plan.c
 void plan_nets(Writer *writer);
 bool net_has_constant(const Writer *writer, NetId id, unsigned long value);
+bool has_wide_amount(const Writer *writer, const Net *net); // a shift by more than 32 bits
 bool net_is_all_ones(const Writer *writer, NetId id);
 
 // naming.c
