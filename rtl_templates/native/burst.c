@@ -1,4 +1,10 @@
 
+#if __GNUC__ >= 9 || __clang_major__ >= 11
+#define IN_PERCENT(x, share) __builtin_expect_with_probability(x, 1, (share) / 100.0)
+#else
+#define IN_PERCENT(x, share) (x)
+#endif
+
 #ifdef __clang__
 #define SHUFFLE(Type, x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
 #else

@@ -48,9 +48,10 @@ CompilerCommand system_compiler(Arena *arena, const char *level)
     const char *processor = "";
 #endif
     const char *name = getenv("CC");
-    return find_compiler(
-        arena, name && *name ? name : "cc",
-        arena_format(arena, "%s %s -std=gnu11 -shared -fPIC -pipe -w", level, processor));
+    return find_compiler(arena, name && *name ? name : "cc",
+                         arena_format(arena,
+                                      "%s %s -fno-tree-vectorize -std=gnu11 -shared -fPIC -pipe -w",
+                                      level, processor));
 }
 
 // Changes when the program is replaced, and costs less than asking for its version.

@@ -63,6 +63,16 @@ static void write_labels(Writer *writer, const Word *choice, const Branch *branc
     write_line(writer, "%s{", text_of(&labels));
 }
 
+// The compiler lays out code and shares out registers by how often it expects each arm to run.
+static const char *condition_text(const Writer *writer, WordId id)
+{
+    const char *condition = word_text(writer, word_at(writer->program, id)->operands[0]);
+    const float *shares = writer->habits ? writer->habits[id].shares : NULL;
+    return shares
+               ? arena_format(writer->arena, "IN_PERCENT(%s, %.0f)", condition, 1 + 98 * shares[2])
+               : condition;
+}
+
 // Arms come in falling order, so a SELECT's arm for one is the first.
 static void write_arm(Writer *writer, const Branch *branch, uint32_t arm)
 {
@@ -70,7 +80,7 @@ static void write_arm(Writer *writer, const Branch *branch, uint32_t arm)
     if (first->operation == WORD_CASE) {
         write_labels(writer, first, branch, arm);
     } else if (arm == 2) {
-        write_line(writer, "if (%s) {", word_text(writer, first->operands[0]));
+        write_line(writer, "if (%s) {", condition_text(writer, branch->choices.items[0]));
     } else {
         write_line(writer, "else {");
     }
