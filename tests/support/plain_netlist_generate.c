@@ -171,7 +171,8 @@ static void add_state(Generator *generator)
                                           .width = width,
                                           .power_on = net_constant(builder, start)});
     }
-    NetMemory memory = {.name = "cells", .width = generator->widths[1]};
+    NetMemory memory = {
+        .name = "cells", .width = generator->widths[1], .style = MEMORY_STYLE_BLOCK};
     memory.size = 1 + dice_below(generator->dice, 9);
     memory.contents = ARENA_ARRAY(builder->lasting, mpz_srcptr, memory.size);
     for (uint32_t cell = 0; cell < memory.size; cell++) {
@@ -194,6 +195,12 @@ static void drive_register(Generator *generator, Register *reg)
     if (reads_memory) {
         NetId address = earlier(generator, 4);
         reg->next = exactly(generator, NET_MEMORY_READ, reg->width, 1, &address);
+        if (dice_percent(dice, 50)) {
+            NetId condition = value(generator, 1, 1);
+            NetId forwarded = value(generator, reg->width, 1);
+            reg->next = exactly(generator, NET_MUX, reg->width, 3,
+                                (NetId[]){condition, forwarded, reg->next});
+        }
     }
     if (reads_memory || dice_percent(dice, 25)) {
         reg->reset = value(generator, 1, DEPTH);

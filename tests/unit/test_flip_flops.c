@@ -77,6 +77,11 @@ static const Example EXAMPLES[] = {
      2 + 4 + 2, 0},
     {"a short delay", "y |> Stream/delay(ticks: 3)", 3 * 8, 0},
     {"a deep delay", "event |> Stream/delay(ticks: 16) |> Stream/fired()", 4 + 4 + 1 + 1, 16},
+    {"a deep buffer", "(event |> Stream/buffer(capacity: 16, ready: go)).item", 4 + 5 + 8 + 8,
+     16 * 8},
+    {"a deep buffer into a register",
+     "BITS[8] { 10u0 } |> HOLD n { (event |> Stream/buffer(capacity: 16, ready: go)).item }",
+     4 + 5 + 8, 16 * 8},
     {"a memory of which half is read",
      "(MEMORY[16] { BITS[8] { 10u0 } } |> Memory/write(address: x, data: event)"
      " |> Memory/read(address: x))[7:4]",

@@ -180,6 +180,7 @@ void lower_graph(Builder *builder, const Graph *graph, const StateTable *state,
     create_slots(&lowering, &options->probes);
     create_memories(&lowering);
     create_timers(&lowering);
+    find_buffer_readers(&lowering);
     begin_regions(&lowering);
     lower_nodes(&lowering);
     finish_regions(&lowering);

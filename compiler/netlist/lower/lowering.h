@@ -178,14 +178,12 @@ void drive_memories(Lowering *lowering);
 uint32_t memory_create_empty(Lowering *lowering, NetMemory like);
 void memory_add_write(Lowering *lowering, uint32_t memory, MemoryWrite write);
 
-// Whether so many cells are cheaper in block RAM than in flip-flops.
-bool suits_block_ram(uint64_t cell_count, uint32_t width);
-
 // One more, or 0 after `size - 1`.
 NetId make_next_in_ring(Builder *builder, NetId position, uint64_t size);
 
 // ---- ring.c
 
+void find_buffer_readers(Lowering *lowering);
 Stream lower_buffer(Lowering *lowering, const Node *node);
 Stream lower_buffer_output(Lowering *lowering, const Node *node);
 Stream lower_delay_as_ring(Lowering *lowering, const Node *node);

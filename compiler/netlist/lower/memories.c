@@ -1,17 +1,6 @@
 // Turns each MEMORY, with its reads and writes, into a memory of the netlist.
 #include "compiler/netlist/lower/lowering.h"
 
-// Below either, the registers around a block RAM outweigh the flip-flops that it saves.
-enum {
-    FEWEST_BLOCK_CELLS = 5,
-    FEWEST_BLOCK_BITS = 64,
-};
-
-bool suits_block_ram(uint64_t cell_count, uint32_t width)
-{
-    return cell_count >= FEWEST_BLOCK_CELLS && cell_count * width >= FEWEST_BLOCK_BITS;
-}
-
 NetId make_next_in_ring(Builder *builder, NetId position, uint64_t size)
 {
     uint32_t width = net_width(builder, position);

@@ -1,4 +1,5 @@
 // Turns a buffer, or a delay that snapshots must see, into the ring that state.h describes.
+#include "compiler/netlist/block_ram.h"
 #include "compiler/netlist/lower/lowering.h"
 
 // The ring's items, or its stamps. Block RAM answers a tick late, so a deep ring reads the cell
@@ -20,6 +21,49 @@ typedef struct {
     NetId is_overdue; // the oldest entry
 } Ring;
 
+// Of a buffer's entries. It is the buffer's part until its Ring is.
+typedef struct {
+    uint32_t count;
+    uint32_t register_count;
+} Readers;
+
+static void note_reader(Lowering *lowering, const Node *node, bool is_register)
+{
+    if (node->kind == NODE_BUFFER_ITEM || node->kind == NODE_BUFFER_EXPIRED) {
+        Readers *readers = lowering->parts[node->operands[0]->index];
+        readers->count++;
+        readers->register_count += is_register;
+    }
+}
+
+void find_buffer_readers(Lowering *lowering)
+{
+    const Graph *graph = lowering->graph;
+    for (size_t index = 0; index < graph->nodes.count; index++) {
+        if (graph->nodes.items[index]->kind == NODE_BUFFER) {
+            lowering->parts[index] = ARENA_NEW(lowering->arena, Readers);
+        }
+    }
+    for (size_t index = 0; index < graph->nodes.count; index++) {
+        const Node *node = graph->nodes.items[index];
+        bool is_register = (node->kind == NODE_DELAY && node->ticks == 1) ||
+                           (node->kind == NODE_HOLD && node->operands[0]->kind == NODE_SKIP);
+        for (uint32_t position = 0; position < node->operand_count; position++) {
+            note_reader(lowering, node->operands[position], is_register);
+        }
+    }
+    for (size_t index = 0; index < graph->outputs.count; index++) {
+        note_reader(lowering, graph->outputs.items[index].node, false);
+    }
+}
+
+// Such a register can be the block RAM's own, with no need to read ahead.
+static bool feeds_one_register(const Lowering *lowering, const Node *node)
+{
+    const Readers *readers = lowering->parts[node->index];
+    return readers != NULL && readers->count == 1 && readers->register_count == 1;
+}
+
 static Cells create_cells(Lowering *lowering, const Node *node, SlotKind kind)
 {
     Cells cells = {.slot = state_of_node(lowering->state, node, kind), .oldest = NO_NET};
@@ -33,8 +77,9 @@ static Cells create_cells(Lowering *lowering, const Node *node, SlotKind kind)
                                                              .width = width,
                                                              .size = cells.slot->cell_count,
                                                              .slot = cells.slot});
-    cells.reads_ahead =
-        !lowering->keeps_all_state && suits_block_ram(cells.slot->cell_count, width);
+    cells.reads_ahead = !lowering->keeps_all_state &&
+                        suits_block_ram(cells.slot->cell_count, width) &&
+                        !(kind == SLOT_ITEMS && feeds_one_register(lowering, node));
     if (cells.reads_ahead) {
         cells.ahead =
             store_create_hidden(lowering, node, type_bits(lowering->builder->lasting, width, false),

@@ -1,69 +1,139 @@
-// Takes the reset off a register that reads a memory at an address that may be out of range.
+// Leaves a register that reads a memory, at an address that may be out of range, with nothing else
+// to do.
 //
-// A block RAM's output register has room for one constant, and the zero of a read out of range
-// takes it. Synthesis would build the whole memory from flip-flops for the sake of a second. So
-// the register keeps only what was read, and a flag beside it stands for its power-on value.
+// A block RAM's output register has room for one thing besides the cells, and the zero of a read
+// out of range takes it. For a reset or a forwarded value on top of that, synthesis would build the
+// whole memory from flip-flops. So these move to registers of their own, and a flag chooses.
+#include "compiler/netlist/block_ram.h"
+#include "compiler/netlist/builder/roots.h"
 #include "compiler/netlist/passes/rewrite.h"
 
-static bool needs_flag(const Builder *builder, const Register *reg)
+// Old nets, but for the indices.
+typedef struct {
+    NetId read; // NO_NET if the register is left alone
+    NetId choice;
+    uint32_t read_arm; // which operand of the choice the read is; 0 if there is no choice
+    uint32_t flag;
+    uint32_t forwarded;
+} Plan;
+
+static bool is_guarded_block_read(const Builder *builder, NetId id)
 {
-    NetId source = net_unsliced(builder, reg->next);
-    if (!net_is(builder, source, NET_MEMORY_READ) || net_is_zero(builder, reg->reset)) {
+    id = net_unsliced(builder, id);
+    if (!net_is(builder, id, NET_MEMORY_READ)) {
         return false;
     }
-    uint32_t size = builder->netlist.memories.items[net_at(builder, source)->parameter].size;
-    return net_width(builder, net_operand(builder, source, 0)) >= bits_for(size);
+    const NetMemory *memory = &builder->netlist.memories.items[net_at(builder, id)->parameter];
+    bool may_be_block = memory->style == MEMORY_STYLE_AUTOMATIC
+                            ? suits_block_ram(memory->size, memory->width)
+                            : memory->style == MEMORY_STYLE_BLOCK;
+    return may_be_block && memory->writes.count <= 1 &&
+           net_width(builder, net_operand(builder, id, 0)) >= bits_for(memory->size);
 }
 
-static NetId show_power_on_while_flagged(Rewrite *rewrite, const Register *old, NetId read)
+static Plan plan_for(const Builder *builder, const Register *reg, const uint32_t *use_counts)
+{
+    if (is_guarded_block_read(builder, reg->next) && !net_is_zero(builder, reg->reset)) {
+        return (Plan){.read = reg->next};
+    }
+    bool is_choice = net_is(builder, reg->next, NET_MUX) && use_counts[reg->next] == 1;
+    for (uint32_t arm = 1; is_choice && arm <= 2; arm++) {
+        NetId read = net_operand(builder, reg->next, arm);
+        if (is_guarded_block_read(builder, read) && use_counts[read] == 1) {
+            return (Plan){.read = read, .choice = reg->next, .read_arm = arm};
+        }
+    }
+    return (Plan){.read = NO_NET};
+}
+
+static Register *new_register(Rewrite *rewrite, uint32_t index)
+{
+    return &rewrite->to.netlist.registers.items[index];
+}
+
+// Gives the net that stands for the register from now on.
+static NetId add_registers(Rewrite *rewrite, const Register *old, Plan *plan, NetId read)
 {
     Builder *to = &rewrite->to;
-    uint32_t flag = make_register(to, (Register){
-                                          .name = arena_format(to->lasting, "%s#unread", old->name),
-                                          .span = old->span,
-                                          .reason = "whether it has yet to read the memory",
-                                          .width = 1,
-                                          .power_on = integer_of(to->lasting, 1),
-                                      });
-    NetId power_on = make_constant(to, old->width, old->power_on);
-    return make_mux(to, to->netlist.registers.items[flag].output, power_on, read);
+    plan->flag = make_register(to, (Register){
+                                       .name = arena_format(to->lasting, "%s#unread", old->name),
+                                       .span = old->span,
+                                       .reason = "whether its value is not the block RAM's",
+                                       .width = 1,
+                                       .power_on = integer_of(to->lasting, 1),
+                                   });
+    NetId other = make_constant(to, old->width, old->power_on);
+    if (plan->read_arm != 0) {
+        Register forwarded = *old;
+        forwarded.name = arena_format(to->lasting, "%s#forwarded", old->name);
+        forwarded.reason = "the value taken in place of the block RAM's";
+        forwarded.slot = NULL;
+        plan->forwarded = make_register(to, forwarded);
+        other = new_register(rewrite, plan->forwarded)->output;
+    }
+    return make_mux(to, new_register(rewrite, plan->flag)->output, other, read);
 }
 
-bool isolate_block_reads(Draft *draft)
+static void drive_registers(Rewrite *rewrite, Register *reg, const Plan *plan)
 {
-    const Builder *from = &draft->builder;
-    size_t count = from->netlist.registers.count;
-    size_t first = 0;
-    while (first < count && !needs_flag(from, &from->netlist.registers.items[first])) {
-        first++;
+    Builder *to = &rewrite->to;
+    NetId forwards = make_bit(to, false);
+    to->span = reg->span;
+    if (plan->read_arm != 0) {
+        const NetId *operands = rewrite_operands(rewrite, plan->choice);
+        forwards = plan->read_arm == 2 ? operands[0] : make_not(to, operands[0]);
+        Register *forwarded = new_register(rewrite, plan->forwarded);
+        forwarded->next = operands[3 - plan->read_arm];
+        forwarded->enable = make_and(to, reg->enable, forwards);
+        forwarded->reset = reg->reset;
     }
-    if (first == count) {
-        return false;
-    }
+    Register *flag = new_register(rewrite, plan->flag);
+    flag->next = forwards;
+    flag->enable = reg->enable;
+    flag->reset = reg->reset;
+    reg->next = rewrite->replacements[plan->read];
+    reg->enable = make_and_not(to, reg->enable, forwards);
+    reg->reset = make_bit(to, false);
+    reg->slot = NULL;
+}
+
+static void apply(Draft *draft, Plan *plans)
+{
+    const Netlist *from = &draft->builder.netlist;
     Rewrite rewrite;
     rewrite_begin(&rewrite, draft);
-    VECTOR(uint32_t) flagged = {0};
-    for (NetId id = 0; id < from->netlist.nets.count; id++) {
-        const Net *net = net_at(from, id);
+    for (NetId id = 0; id < from->nets.count; id++) {
+        const Net *net = &from->nets.items[id];
         NetId copy = rewrite_as_is(&rewrite, id);
-        if (net->operation == NET_REGISTER &&
-            needs_flag(from, &from->netlist.registers.items[net->parameter])) {
-            VECTOR_PUSH(rewrite.arena, &flagged, net->parameter);
-            copy = show_power_on_while_flagged(
-                &rewrite, &from->netlist.registers.items[net->parameter], copy);
+        if (net->operation == NET_REGISTER && plans[net->parameter].read != NO_NET) {
+            copy = add_registers(&rewrite, &from->registers.items[net->parameter],
+                                 &plans[net->parameter], copy);
         }
         rewrite_replace(&rewrite, id, copy);
     }
     rewrite_connect(&rewrite);
-    for (size_t index = 0; index < flagged.count; index++) {
-        Register *reg = &rewrite.to.netlist.registers.items[flagged.items[index]];
-        Register *flag = &rewrite.to.netlist.registers.items[count + index];
-        flag->reset = reg->reset;
-        flag->enable = reg->enable;
-        flag->next = make_bit(&rewrite.to, false);
-        reg->reset = flag->next;
-        reg->slot = NULL;
+    for (uint32_t index = 0; index < from->registers.count; index++) {
+        if (plans[index].read != NO_NET) {
+            drive_registers(&rewrite, new_register(&rewrite, index), &plans[index]);
+        }
     }
     rewrite_finish(&rewrite);
-    return true;
+}
+
+bool isolate_block_reads(Draft *draft)
+{
+    Netlist *netlist = &draft->builder.netlist;
+    Arena *arena = arena_create();
+    const uint32_t *use_counts = count_uses(arena, netlist);
+    Plan *plans = ARENA_ARRAY(arena, Plan, netlist->registers.count);
+    bool has_work = false;
+    for (size_t index = 0; index < netlist->registers.count; index++) {
+        plans[index] = plan_for(&draft->builder, &netlist->registers.items[index], use_counts);
+        has_work |= plans[index].read != NO_NET;
+    }
+    if (has_work) {
+        apply(draft, plans);
+    }
+    arena_destroy(arena);
+    return has_work;
 }
