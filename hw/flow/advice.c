@@ -116,7 +116,10 @@ bool advise_on_placement(const Target *target, const Results *results, const cha
 void advise_on_timing(const Target *target, const Results *results, Diagnostics *diagnostics)
 {
     PathSteps path = results->critical_path;
-    PathStep end = path.count ? path.items[path.count - 1] : (PathStep){0};
+    PathStep end = {0};
+    for (size_t index = 0; index < path.count; index++) {
+        end = path.items[index].span.file ? path.items[index] : end;
+    }
     Diagnostic *error = report_error(
         diagnostics, end.span, "timing is missed: the design reaches %.2f MHz, and its clock is %s",
         results->fmax_hz / 1e6, frequency_text(target->arena, (double)target->clocking.hertz));

@@ -96,38 +96,44 @@ static bool is_register(const Tracer *tracer, NetId id)
     return id != NO_NET && tracer->netlist->nets.items[id].operation == NET_REGISTER;
 }
 
-// A placed cell is named after the flip-flop in it, or after the LUT that feeds that.
-static NetId register_in(const Tracer *tracer, const char *placed)
+// A placed cell is named after the cell of Yosys's in it, or after the LUT that feeds that.
+static const char *storage_in(const Tracer *tracer, const char *placed)
 {
     json_t *cells = json_object_get(tracer->module, "cells");
     const char *suffix = strrchr(placed, '_');
-    const json_t *cell = suffix ? json_object_getn(cells, placed, (size_t)(suffix - placed)) : NULL;
-    json_int_t output = pin_bit(cell, "O");
+    const char *own = arena_copy(tracer->arena, placed, suffix ? (size_t)(suffix - placed) : 0);
+    json_int_t output = pin_bit(json_object_get(cells, own), "O");
     const char *name = NULL;
-    json_t *other = NULL;
-    json_object_foreach(cells, name, other)
+    json_t *cell = NULL;
+    json_object_foreach(cells, name, cell)
     {
-        if (output != 0 && pin_bit(other, "D") == output) {
-            cell = other;
-            placed = name;
+        if (output != 0 && pin_bit(cell, "D") == output) {
+            return name;
         }
     }
+    return own;
+}
+
+static NetId register_in(const Tracer *tracer, const char *storage)
+{
+    const json_t *cell = json_object_get(json_object_get(tracer->module, "cells"), storage);
     NetId id = net_of_bit(tracer, pin_bit(cell, "Q"));
-    if (!is_register(tracer, id)) {
+    const char *end = strstr(storage, "_SB_");
+    if (!is_register(tracer, id) && end) {
         // A bit that powers on high is stored inverted, in a cell that is named after it.
-        const char *end = strstr(placed, "_SB_");
-        id =
-            id_of(tracer, end ? table_get(&tracer->by_wire, placed, (size_t)(end - placed)) : NULL);
+        id = id_of(tracer, table_get(&tracer->by_wire, storage, (size_t)(end - storage)));
     }
     return is_register(tracer, id) ? id : NO_NET;
 }
 
-static const NetMemory *memory_in(const Tracer *tracer, const char *placed)
+// A block RAM, or one of the flip-flops that Yosys puts around it.
+static const NetMemory *memory_in(const Tracer *tracer, const char *storage)
 {
     const TextList *names = &tracer->target->module->memories;
-    for (size_t index = 0; index < names->count && text_ends_with(placed, "_RAM"); index++) {
-        if (text_starts_with(
-                placed, arena_format(tracer->arena, DESIGN_INSTANCE ".%s.", names->items[index]))) {
+    for (size_t index = 0; index < names->count && register_in(tracer, storage) == NO_NET;
+         index++) {
+        if (text_starts_with(storage, arena_format(tracer->arena, DESIGN_INSTANCE ".%s.",
+                                                   names->items[index]))) {
             return &tracer->netlist->memories.items[index];
         }
     }
@@ -142,10 +148,10 @@ static bool reads(const Tracer *tracer, NetId id, const NetMemory *memory)
 }
 
 // Block RAM takes in the registers that its reads go to.
-static void mark_start(Tracer *tracer, const char *placed, double arrival_ns)
+static void mark_start(Tracer *tracer, const char *storage, double arrival_ns)
 {
-    const NetMemory *memory = memory_in(tracer, placed);
-    NetId start = memory ? NO_NET : register_in(tracer, placed);
+    const NetMemory *memory = memory_in(tracer, storage);
+    NetId start = register_in(tracer, storage);
     for (size_t index = 0; index < tracer->netlist->registers.count; index++) {
         const Register *state = &tracer->netlist->registers.items[index];
         if (state->output == start || reads(tracer, state->next, memory)) {
@@ -166,7 +172,7 @@ static double mark_waypoints(Tracer *tracer, const json_t *path)
         }
         elapsed += json_number_value(json_object_get(segment, "delay"));
         if (index == 0) {
-            mark_start(tracer, cell_after(segment), elapsed);
+            mark_start(tracer, storage_in(tracer, cell_after(segment)), elapsed);
         }
     }
     return elapsed;
@@ -252,13 +258,25 @@ static NetId best_into_memory(const Tracer *tracer, const NetMemory *memory)
     return best;
 }
 
-static NetId last_waypoint(const Tracer *tracer)
+static NetId best_into_register(const Tracer *tracer, const Register *state)
 {
-    NetId best = NO_NET;
-    for (NetId id = 0; id < tracer->netlist->nets.count; id++) {
-        best = tracer->visits[id].arrival_ns > 0 ? better_of(tracer, best, id) : best;
+    return better_of(tracer, better_of(tracer, state->next, state->enable), state->reset);
+}
+
+// For a flip-flop that has lost its name. NULL if no register lies behind any waypoint.
+static const Register *likeliest_end(const Tracer *tracer)
+{
+    const Register *likeliest = NULL;
+    uint64_t best_score = WAYPOINT_SCORE - 1;
+    for (size_t index = 0; index < tracer->netlist->registers.count; index++) {
+        const Register *state = &tracer->netlist->registers.items[index];
+        uint64_t score = tracer->visits[best_into_register(tracer, state)].score;
+        if (score > best_score) {
+            best_score = score;
+            likeliest = state;
+        }
     }
-    return best;
+    return likeliest;
 }
 
 // Steps are added from the end backwards. Those of one name and line are shown as the last.
@@ -287,24 +305,25 @@ static void add_step(Tracer *tracer, NetId id)
 }
 
 // Gives the net that leads into the last step.
-static NetId add_end(Tracer *tracer, const char *placed, double delay_ns)
+static NetId add_end(Tracer *tracer, const char *storage, double delay_ns)
 {
-    const NetMemory *memory = memory_in(tracer, placed);
-    NetId id = memory ? NO_NET : register_in(tracer, placed);
-    PathStep step = {.name = "a register of the board top, or one that synthesis made"};
+    const Netlist *netlist = tracer->netlist;
+    const NetMemory *memory = memory_in(tracer, storage);
+    NetId id = register_in(tracer, storage);
+    const Register *state = id == NO_NET
+                                ? likeliest_end(tracer)
+                                : &netlist->registers.items[netlist->nets.items[id].parameter];
+    PathStep step = {.name = "(no register of the source)", .arrival_ns = delay_ns};
     NetId last = NO_NET;
     if (memory) {
-        step = (PathStep){.name = memory->name, .span = memory->span};
+        step = (PathStep){memory->name, memory->span, delay_ns};
         last = best_into_memory(tracer, memory);
-    } else if (id != NO_NET) {
-        const Register *state =
-            &tracer->netlist->registers.items[tracer->netlist->nets.items[id].parameter];
-        step = (PathStep){.name = state->name, .span = state->span};
-        last = better_of(tracer, better_of(tracer, state->next, state->enable), state->reset);
-    } else {
-        last = last_waypoint(tracer);
+    } else if (state) {
+        const char *doubt = id == NO_NET ? " (probably)" : "";
+        step = (PathStep){arena_format(tracer->arena, "%s%s", state->name, doubt), state->span,
+                          delay_ns};
+        last = best_into_register(tracer, state);
     }
-    step.arrival_ns = delay_ns;
     VECTOR_PUSH(tracer->arena, &tracer->steps, step);
     return last;
 }
@@ -316,7 +335,8 @@ PathSteps critical_path_trace(const Target *target, const json_t *module, const 
     index_wires(&tracer);
     double delay_ns = mark_waypoints(&tracer, path);
     score_nets(&tracer);
-    const char *end = cell_after(json_array_get(path, json_array_size(path) - 1));
+    const char *end =
+        storage_in(&tracer, cell_after(json_array_get(path, json_array_size(path) - 1)));
     for (NetId id = add_end(&tracer, end, delay_ns); id != NO_NET;
          id = tracer.visits[id].previous) {
         add_step(&tracer, id);

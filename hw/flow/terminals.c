@@ -204,7 +204,7 @@ static bool parse_wires(Request *request, char *rest)
             return false;
         }
     }
-    return true;
+    return request->wires.count > 0;
 }
 
 // NULL if the request suits the terminal.
@@ -274,7 +274,7 @@ static void connect_terminal(Request request, const Terminal *terminal, const ch
     }
     for (uint32_t bit = 0; bit < terminal->width; bit++) {
         if (may_set(&request, terminal, bit)) {
-            terminal->wires[bit] = request.wires.items[bit % request.wires.count];
+            terminal->wires[bit] = request.wires.items[request.wires.count > 1 ? bit : 0];
         }
     }
 }

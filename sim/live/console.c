@@ -153,7 +153,7 @@ static void wait_for_work(Console *console)
     if (sources[1].revents) {
         read_keys(console);
     }
-    if (sources[2].revents & POLLIN) {
+    if (port && (sources[2].revents & POLLIN)) {
         read_serial(console);
     }
 }
