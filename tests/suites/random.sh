@@ -28,7 +28,7 @@ test_a_faulty_engine_is_caught_and_its_program_cut_down() {
     mkdir bin
     cat >bin/iverilog <<END
 #!/bin/sh
-sed -i 's/ + / - /' design.v
+sed -i -E '/^ *(assign|wire) /s/ [+] / - /' design.v
 exec $(command -v iverilog) "\$@"
 END
     chmod +x bin/iverilog

@@ -20,7 +20,7 @@
 #include <unistd.h>
 
 enum {
-    SECONDS_ALLOWED = 900,
+    SECONDS_ALLOWED = 300,
     MOST_FAILURES = 5,
 };
 
