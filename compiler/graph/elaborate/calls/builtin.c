@@ -136,6 +136,15 @@ Call *prepare_builtin(Elaborator *elaborator, const char *name, const Expression
     return call;
 }
 
+Value *run_builtin(Elaborator *elaborator, Call *call)
+{
+    Value *value = call->builtin->function(elaborator, call);
+    if (value && call->lambda && call->lambda->instances.count == 0) {
+        mark_effect(elaborator); // a lambda that an empty list leaves unbuilt may well have one
+    }
+    return value;
+}
+
 Operand operand_of(Elaborator *elaborator, Call *call, Thunk *thunk)
 {
     return force_operand(elaborator, thunk, call->builtin->name);

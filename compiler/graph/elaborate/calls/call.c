@@ -183,7 +183,7 @@ Value *evaluate_call(Elaborator *elaborator, Thunk *thunk)
     }
     const Expansion *expansion = thunk->data;
     if (expansion->builtin) {
-        return expansion->builtin->builtin->function(elaborator, expansion->builtin);
+        return run_builtin(elaborator, expansion->builtin);
     }
     return force(elaborator, expansion->body);
 }

@@ -19,6 +19,7 @@ bool is_builtin(Elaborator *elaborator, const char *name);
 
 // NULL, with an error, if the arguments do not suit it.
 Call *prepare_builtin(Elaborator *elaborator, const char *name, const Expression *expression);
+Value *run_builtin(Elaborator *elaborator, Call *call);
 
 // The built-ins whose names start with the prefix.
 TextList builtin_names(Elaborator *elaborator, const char *prefix);

@@ -312,10 +312,14 @@ static Stream *match_bits(Elaborator *elaborator, PatternInstance *instance, Val
     if (width > 0 && !fix_size(elaborator, instance->pattern, subject, KINDS_BITS, width)) {
         return NULL;
     }
-    if (instance->pattern->parts.count == 1) {
-        return pattern_match(elaborator, &instance->parts[0], subject);
+    if (instance->pattern->parts.count > 1) {
+        return match_bit_fields(elaborator, instance, subject);
     }
-    return match_bit_fields(elaborator, instance, subject);
+    const Expression *only = instance->parts[0].pattern->value;
+    if (width == 1 && only && only->kind == EXPRESSION_BOOL) {
+        subject = bit_field(elaborator, subject->stream, 0, new_bool_type(elaborator));
+    }
+    return pattern_match(elaborator, &instance->parts[0], subject);
 }
 
 static Stream *match_any(Elaborator *elaborator, PatternInstance *instance, Value *subject)
