@@ -86,6 +86,10 @@ static const Closure *choose_top(Elaborator *elaborator, const SyntaxTree *tree,
     if (elaborator->options->top) {
         return named_top(elaborator, functions);
     }
+    if (tree->items.count == 0) {
+        diagnostic_hint(fail(elaborator, "this file has no design in it"),
+                        "write a FUNCTION, or a binding such as `led: True`");
+    }
     Members uncalled = uncalled_functions(elaborator, tree);
     const Function *top = uncalled.list.count == 1
                               ? uncalled.list.items[0].item

@@ -319,8 +319,11 @@ static const char *unify(Elaborator *elaborator, TypeVariable *left, TypeVariabl
         return "values that contain themselves, or nest past the limit";
     }
     if (!are_compatible(left, right)) {
-        return arena_format(elaborator->scratch, "%s and %s", type_text(elaborator, left),
-                            type_text(elaborator, right));
+        bool are_lists = left->kinds == KINDS_LIST && right->kinds == KINDS_LIST;
+        return arena_format(
+            elaborator->scratch, "%s and %s%s", type_text(elaborator, left),
+            type_text(elaborator, right),
+            are_lists ? " (a list whose size changes at run time is not supported yet)" : "");
     }
     const char *reason = NULL;
     if (left->members && right->members) {
