@@ -40,7 +40,9 @@ static void clean_up(void)
 {
     for (const Leftover *each = leftovers; each != NULL; each = each->next) {
         if (each->process != 0) {
-            kill(-each->process, SIGTERM);
+            // A tool in a group of its own may put SIGTERM off, as Icarus does, and has nothing to
+            // save. Any other child is a worker of ours or has the terminal, and must clean up.
+            kill(-each->process, SIGKILL);
             kill(each->process, SIGTERM);
             waitpid(each->process, NULL, 0);
         }
