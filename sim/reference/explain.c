@@ -38,6 +38,11 @@ static bool has_path(const Node *node)
     return node->path != NULL && node->path[0] != '\0';
 }
 
+static bool is_buffer_output(const Node *node)
+{
+    return node->kind >= NODE_BUFFER_ITEM && node->kind <= NODE_BUFFER_EXPIRED;
+}
+
 // As another line refers to it.
 static const char *short_name(const Machine *machine, const Node *node)
 {
@@ -53,6 +58,10 @@ static const char *short_name(const Machine *machine, const Node *node)
     if (has_path(node) && (node->is_named || node->kind == NODE_HOLD)) {
         return node->path;
     }
+    if (has_path(node) && is_buffer_output(node)) {
+        const char *field = strrchr(node_name(node), ' ') + 1;
+        return arena_format(machine->arena, "%s.%s", node->path, field);
+    }
     if (node->span.file == NULL) {
         return node_name(node);
     }
@@ -62,7 +71,7 @@ static const char *short_name(const Machine *machine, const Node *node)
 static void append_subject(Machine *machine, const Node *node)
 {
     begin_line(machine, node->span);
-    if (node->kind == NODE_INPUT || node->kind == NODE_CLOCK) {
+    if (node->kind == NODE_INPUT || node->kind == NODE_CLOCK || is_buffer_output(node)) {
         text_append(machine->account, short_name(machine, node));
     } else if (!has_path(node)) {
         text_append(machine->account, node_name(node));
