@@ -13,6 +13,7 @@ enum {
     BUSY_TICKS_BEFORE_BURST = 2,
     SHORTEST_BURST = 2 * MOST_BURST_COPIES,
     LONGEST_BURST = 1 << 20,
+    SHORTEST_LULL = 32, // a burst passes fewer idle ticks sooner than steps and a jump do
     CHECKPOINT_BYTES_PER_TICK = 64, // copying this much takes no longer than a tick
 };
 
@@ -110,8 +111,8 @@ static void step(Run *run)
         run->progress.reason = STOP_AT_REST;
     }
     native->idle_ticks = has_effects ? 0 : idle;
-    native->busy_ticks =
-        has_effects || (idle > 0 && run->input_stride == 0) ? 0 : native->busy_ticks + 1;
+    bool is_lull = idle >= SHORTEST_LULL && run->input_stride == 0;
+    native->busy_ticks = has_effects || is_lull ? 0 : native->busy_ticks + 1;
     run->progress.frame_count = position + 1;
     run->progress.tick_count++;
 }
@@ -158,13 +159,13 @@ static void hurry(Run *run, uint64_t most)
     NativeEngine *native = run->native;
     bool shows_counting =
         run->stretch->records && native->probes_show_timers && native->idle_ticks != UINT64_MAX;
-    if (native->idle_ticks > 0 && run->input_stride == 0 && !shows_counting) {
+    if (run->may_burst && native->tiers.library.burst &&
+        native->busy_ticks >= BUSY_TICKS_BEFORE_BURST) {
+        burst(run, most);
+    } else if (native->idle_ticks > 0 && run->input_stride == 0 && !shows_counting) {
         uint64_t ticks = least(native->idle_ticks, most);
         machine_skip(&native->machine, native->work, ticks);
         run->progress.tick_count += ticks;
-    } else if (run->may_burst && native->tiers.library.burst &&
-               native->busy_ticks >= BUSY_TICKS_BEFORE_BURST) {
-        burst(run, most);
     }
 }
 

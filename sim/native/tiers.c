@@ -1,6 +1,7 @@
 #include "sim/native/tiers.h"
 
 #include "sim/host/cache.h"
+#include "sim/host/files.h"
 
 #include <stdlib.h>
 
@@ -8,6 +9,10 @@ enum {
     // A run is long once it has done this much: some tens of milliseconds in the quick build.
     LONG_RUN_TICKS = 10000,
     LONG_RUN_STATEMENTS = 10000000,
+
+    // A run this long, of a design this small, is worth a wait of a few seconds for its build.
+    WORTHY_RUN_STATEMENTS = 200000000,
+    MOST_STATEMENTS_TO_AWAIT = 3000,
 
     // Above this a tick is not put in one function, and is optimized more lightly.
     MOST_BURST_STATEMENTS = 12000,
@@ -40,13 +45,13 @@ static void start_tuner(Tiers *tiers, const Stretch *coming)
 }
 
 // Waits for the tuner.
-static bool start_compiler(Tiers *tiers, const CompilerCommand *compiler, Diagnostics *diagnostics)
+static bool start_compiler(Tiers *tiers, Diagnostics *diagnostics)
 {
     const char *source =
         arena_format(tiers->arena, "%s%s", tiers->step.text, tuner_result(tiers->tuner));
     tuner_close(tiers->tuner);
     tiers->tuner = NULL;
-    return build_start(&tiers->build, compiler, source, diagnostics);
+    return build_start(&tiers->build, &tiers->optimizer, source, diagnostics);
 }
 
 static bool adopt(Tiers *tiers, Library library)
@@ -59,15 +64,21 @@ static bool adopt(Tiers *tiers, Library library)
     return true;
 }
 
-static const char *cached_path(const Tiers *tiers, const CompilerCommand *compiler)
+// A burst also counts on widths that the text of a step need not show.
+static const char *cached_path(const Tiers *tiers)
 {
     const char *kind = tiers->only_steps ? "native-steps" : "native";
-    return library_cache_path(tiers->arena, kind, compiler, tiers->step.text);
+    TextBuffer design = {.arena = tiers->arena};
+    text_append(&design, tiers->step.text);
+    for (WordId id = 0; id < tiers->program->words.count; id++) {
+        text_append(&design, (char[]){(char)('0' + word_at(tiers->program, id)->width), '\0'});
+    }
+    return library_cache_path(tiers->arena, kind, &tiers->optimizer, text_of(&design));
 }
 
-static bool load_cached(Tiers *tiers, const CompilerCommand *compiler)
+static bool load_cached(Tiers *tiers)
 {
-    const char *path = cached_path(tiers, compiler);
+    const char *path = cached_path(tiers);
     return cache_has(path) && adopt(tiers, library_load(path));
 }
 
@@ -103,13 +114,12 @@ static bool open_quick(Tiers *tiers)
 
 static bool open_optimized(Tiers *tiers)
 {
-    CompilerCommand compiler = optimizing_compiler(tiers);
-    if (compiler.count == 0) {
+    if (tiers->optimizer.count == 0) {
         return report_no_compiler(tiers);
     }
     const uint64_t *zeros = ARENA_ARRAY(tiers->arena, uint64_t, tiers->design->inputs.word_count);
     start_tuner(tiers, &(Stretch){.tick_count = 1, .inputs = zeros});
-    return start_compiler(tiers, &compiler, tiers->diagnostics) &&
+    return start_compiler(tiers, tiers->diagnostics) &&
            adopt(tiers, build_finish(&tiers->build, NULL, tiers->diagnostics));
 }
 
@@ -117,12 +127,12 @@ bool tiers_open(Tiers *tiers, uint64_t expected_ticks)
 {
     tiers->step = step_source(tiers->arena, tiers->program, tiers->machine->layout, STEP_EXPORTED);
     tiers->build.arena = tiers->arena;
+    tiers->optimizer = optimizing_compiler(tiers);
     const char *forced = getenv("BOONHW_NATIVE");
     tiers->is_final = forced && *forced;
     if (!tiers->is_final) {
-        CompilerCommand compiler = optimizing_compiler(tiers);
-        tiers->is_final = compiler.count == 0 ||
-                          (is_long(tiers, expected_ticks) && load_cached(tiers, &compiler));
+        bool may_be_long = expected_ticks == 0 || is_long(tiers, expected_ticks);
+        tiers->is_final = tiers->optimizer.count == 0 || (may_be_long && load_cached(tiers));
         return tiers->library.handle || open_quick(tiers);
     }
     if (text_equal(forced, "quick")) {
@@ -136,35 +146,66 @@ bool tiers_open(Tiers *tiers, uint64_t expected_ticks)
     return false;
 }
 
-void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming)
+// From the tuner to the compiler, or from the compiler to its library. Waits if it must.
+static void advance(Tiers *tiers)
 {
-    tiers->ticks_run += ticks;
-    if (!is_long(tiers, tiers->ticks_run) || (tiers->tuner && !tuner_is_ready(tiers->tuner)) ||
-        (tiers->build.folder && !build_is_ready(&tiers->build))) {
-        return;
-    }
-    CompilerCommand compiler = optimizing_compiler(tiers);
     Diagnostics failure = {.arena = tiers->arena};
+
     if (tiers->build.folder) {
-        const char *path = cached_path(tiers, &compiler);
-        adopt(tiers, build_finish(&tiers->build, path, &failure));
-    } else if (compiler.count > 0 && tiers->tuner) {
-        start_compiler(tiers, &compiler, &failure);
-    } else if (compiler.count > 0) {
-        tiers->only_steps = coming->records;
-        if (!load_cached(tiers, &compiler)) {
-            start_tuner(tiers, coming);
-        }
+        adopt(tiers, build_finish(&tiers->build, cached_path(tiers), &failure));
+    } else {
+        start_compiler(tiers, &failure);
     }
-    tiers->is_final = !tiers->tuner && !tiers->build.folder;
+    tiers->is_final = !tiers->build.folder;
     if (failure.error_count > 0) {
         report_warning(tiers->diagnostics, "slow-simulation", (Span){0},
                        "the simulation ran unoptimized: %s", failure.list.items[0]->message);
     }
 }
 
+void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming)
+{
+    tiers->ticks_run += ticks;
+    if (tiers->tuner || tiers->build.folder) {
+        if (tiers->tuner ? tuner_is_ready(tiers->tuner) : build_is_ready(&tiers->build)) {
+            advance(tiers);
+        }
+    } else if (is_long(tiers, tiers->ticks_run)) {
+        tiers->only_steps = coming->records;
+        tiers->is_final = load_cached(tiers);
+        if (!tiers->is_final) {
+            start_tuner(tiers, coming);
+        }
+    }
+}
+
+// A design that is run again and again, each time for less long than its build takes, would stay
+// slow for ever. So the first such run leaves a mark in the cache, and the second waits.
+static bool should_await_build(const Tiers *tiers)
+{
+    size_t size = tiers->step.statement_count;
+    if (size > MOST_STATEMENTS_TO_AWAIT || tiers->ticks_run < WORTHY_RUN_STATEMENTS / size) {
+        return false;
+    }
+    const char *mark =
+        cache_path(tiers->arena, "wanted", (const char *const[]){tiers->step.text, NULL});
+    if (cache_has(mark)) {
+        remove(mark);
+        return true;
+    }
+    if (mark) {
+        output_write_text(tiers->arena, mark, "", &(Diagnostics){.arena = tiers->arena});
+    }
+    return false;
+}
+
 void tiers_close(Tiers *tiers)
 {
+    if ((tiers->tuner || tiers->build.folder) && should_await_build(tiers)) {
+        while (!tiers->is_final) {
+            advance(tiers);
+        }
+    }
     tuner_close(tiers->tuner);
     build_abandon(&tiers->build);
     library_close(&tiers->library);

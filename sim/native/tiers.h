@@ -16,6 +16,7 @@ typedef struct {
     const Machine *machine;
     const WordProgram *program;
     StepSource step;
+    CompilerCommand optimizer;
 
     Library library;
     bool is_final;   // no better build will come

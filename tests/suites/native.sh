@@ -61,6 +61,43 @@ test_a_long_run_changes_builds_and_caches_the_optimized_one() {
     expect_equal 2 "$(cached_builds)"
 }
 
+test_the_second_run_that_ends_before_its_build_waits_for_it() {
+    export XDG_CACHE_HOME=$PWD/cache
+    write_long_run
+    # A compiler that starts only once the file `go` is there.
+    printf '#!/bin/sh\nwhile [ ! -e go ]; do sleep 0.1; done\nexec cc "$@"\n' >held-cc
+    chmod +x held-cc
+    local run=(env CC="$PWD/held-cc" "$BOONHW" run long.bn --param goal=30000000 --ticks 30000000)
+    "${run[@]}"
+    expect_equal 0 "$(cached_builds)"
+
+    local mark tries
+    mark=$(find cache -name 'wanted-*')
+    [[ -f $mark ]] || fail "the first run left no mark"
+    "${run[@]}" &
+    for ((tries = 0; tries < 600; tries++)); do
+        [[ -e $mark ]] || break
+        sleep 0.1
+    done
+    touch go
+    wait $!
+    expect_equal 1 "$(cached_builds)"
+}
+
+test_designs_that_differ_only_in_a_width_share_no_build() {
+    export XDG_CACHE_HOME=$PWD/cache
+    cat >swap.bn <<'BOON'
+FUNCTION swap(width) {
+    a: Bits/u_ones(width: width) |> HOLD a { PASSED.clk |> THEN { b } }
+    b: BITS[width] { 0 } |> HOLD b { PASSED.clk |> THEN { a } }
+    [a: a]
+}
+BOON
+    expect_equal "a = 255" "$("$BOONHW" run swap.bn --param width=8 --ticks 300000001)"
+    expect_equal 1 "$(cached_builds)"
+    expect_equal "a = $((2 ** 40 - 1))" "$("$BOONHW" run swap.bn --param width=40 --ticks 1000001)"
+}
+
 test_either_compiler_is_enough() {
     "$BOONHW" run "$CRC" --engine reference --ticks 100 >wanted
     only_tools tcc

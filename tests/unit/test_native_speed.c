@@ -170,10 +170,9 @@ static bool shows_sign(Arena *arena, Design *design, Sign sign)
 {
     const Layout *layout = layout_create(arena, design_netlist(design));
     Sample sample = {machine_create(arena, layout), (uint64_t[]){0}, .input_count = 1};
-    atomic_bool is_cancelled = false;
+
     const WordProgram *program =
-        optimize_words(arena, words_from_netlist(arena, design, layout), &sample, &is_cancelled)
-            .program;
+        optimize_words(arena, words_from_netlist(arena, design, layout), &sample).program;
     bool shows = false;
     for (WordId id = 0; id < program->words.count; id++) {
         shows = shows || sign(word_at(program, id));

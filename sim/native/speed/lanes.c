@@ -345,13 +345,13 @@ static float improve_family(const Lanes *lanes, Family *family, float cost)
     return cost;
 }
 
-SampledProgram use_lanes(Arena *arena, SampledProgram sampled, const Layout *layout)
+SampledProgram use_lanes(Arena *arena, SampledProgram sampled, const Sample *sample)
 {
-    Lanes lanes = {sampled, layout,
+    Lanes lanes = {sampled, sample->machine.layout,
                    .shapes = word_shapes(arena, sampled.program, OPERAND_SHAPE_DEPTH)};
     find_families(arena, &lanes);
     float cost = choose_style(&lanes);
-    for (size_t i = 0; i < lanes.families.count; i++) {
+    for (size_t i = 0; i < lanes.families.count && !sample->is_cancelled; i++) {
         cost = improve_family(&lanes, lanes.families.items[i], cost);
     }
     bool gains = cost < WORTHWHILE_SHARE * schedule_cost(arena, sampled.program, sampled.habits);

@@ -20,15 +20,17 @@ static const WordProgram *drop_watching(Arena *arena, const WordProgram *program
     return rewrite.to;
 }
 
-SampledProgram optimize_words(Arena *arena, const WordProgram *program, Sample *sample,
-                              const atomic_bool *is_cancelled)
+SampledProgram optimize_words(Arena *arena, const WordProgram *program, Sample *sample)
 {
     const Layout *layout = sample->machine.layout;
     program = drop_watching(arena, program, layout);
     program = tabulate_linear_logic(arena, program);
     program = tabulate_narrow_logic(arena, program);
     TracedProgram traced = traced_program(arena, program, trace_program(arena, program, sample));
-    SampledProgram sampled =
-        use_lanes(arena, (SampledProgram){program, traced_habits(arena, &traced)}, layout);
-    return sampled.program != program ? sampled : specialize(arena, &traced, is_cancelled);
+    SampledProgram sampled = {program, traced_habits(arena, &traced)};
+    if (sample->is_cancelled) {
+        return sampled;
+    }
+    sampled = use_lanes(arena, sampled, sample);
+    return sampled.program != program ? sampled : specialize(arena, &traced, &sample->is_cancelled);
 }

@@ -4,5 +4,4 @@
 #include "sim/native/speed/passes.h"
 
 // Tuned to the sample, and right for any state and inputs.
-SampledProgram optimize_words(Arena *arena, const WordProgram *program, Sample *sample,
-                              const atomic_bool *is_cancelled);
+SampledProgram optimize_words(Arena *arena, const WordProgram *program, Sample *sample);

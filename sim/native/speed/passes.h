@@ -4,8 +4,6 @@
 #include "sim/native/speed/trace.h"
 #include "sim/native/words/rewrite.h"
 
-#include <stdatomic.h>
-
 // Networks of xor, shifts and constant masks, as in a CRC, become a look-up for each byte.
 const WordProgram *tabulate_linear_logic(Arena *arena, const WordProgram *program);
 
@@ -24,4 +22,4 @@ SampledProgram specialize(Arena *arena, const TracedProgram *traced,
                           const atomic_bool *is_cancelled);
 
 // State words with like logic go side by side in vectors, where that costs less.
-SampledProgram use_lanes(Arena *arena, SampledProgram sampled, const Layout *layout);
+SampledProgram use_lanes(Arena *arena, SampledProgram sampled, const Sample *sample);

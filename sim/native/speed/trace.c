@@ -179,7 +179,7 @@ const Trace *trace_program(Arena *arena, const WordProgram *program, Sample *sam
     trace->words = sampler.words;
     uint32_t affordable = MOST_EVALUATIONS / WINDOWS / larger((uint32_t)program->words.count, 1);
     uint32_t length = smaller(TRACED_TICKS / WINDOWS, affordable / 2);
-    for (uint32_t window = 0; window < WINDOWS; window++) {
+    for (uint32_t window = 0; window < WINDOWS && !sample->is_cancelled; window++) {
         // As many ticks first only teach the predictor.
         for (uint32_t i = 0; i < length; i++) {
             interpret_tick(&sampler, UNTRACED);

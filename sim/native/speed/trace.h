@@ -6,6 +6,8 @@
 #include "sim/native/machine.h"
 #include "sim/native/words/schedule.h"
 
+#include <stdatomic.h>
+
 enum {
     TRACED_TICKS = 4096,
     TRACED_BITS = 8, // the widest word whose values are kept
@@ -22,6 +24,9 @@ typedef struct {
     StepFunction step;
     uint64_t *frame;
     uint64_t *work;
+
+    // Another thread sets this when nobody wants the result any more.
+    atomic_bool is_cancelled;
 } Sample;
 
 typedef struct {

@@ -14,7 +14,6 @@ struct Tuner {
     pthread_t thread;
     bool has_thread;
     atomic_bool is_ready;
-    atomic_bool is_cancelled;
 };
 
 static void *tune(void *context)
@@ -22,8 +21,7 @@ static void *tune(void *context)
     Tuner *tuner = context;
     tuner->text = "";
     if (tuner->program) {
-        SampledProgram tuned =
-            optimize_words(tuner->arena, tuner->program, &tuner->sample, &tuner->is_cancelled);
+        SampledProgram tuned = optimize_words(tuner->arena, tuner->program, &tuner->sample);
         tuner->text =
             burst_source(tuner->arena, tuned.program, tuner->sample.machine.layout, tuned.habits);
     }
@@ -44,7 +42,7 @@ static Sample take_sample(Arena *arena, const TunerJob *job)
         count,
         job->step,
         ARENA_ARRAY(arena, uint64_t, job->design->observed.word_count),
-        ARENA_ARRAY(arena, uint64_t, job->work_words),
+        .work = ARENA_ARRAY(arena, uint64_t, job->work_words),
     };
     machine_copy(&sample.machine, job->machine);
     return sample;
@@ -81,7 +79,7 @@ const char *tuner_result(Tuner *tuner)
 void tuner_close(Tuner *tuner)
 {
     if (tuner) {
-        tuner->is_cancelled = true;
+        tuner->sample.is_cancelled = true;
         tuner_result(tuner);
         arena_destroy(tuner->arena);
     }
