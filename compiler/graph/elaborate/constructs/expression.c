@@ -77,9 +77,11 @@ static void report_unknown_name(Elaborator *elaborator, const char *name)
 static Value *evaluate_name(Elaborator *elaborator, Thunk *thunk)
 {
     const char *name = thunk->expression->name;
-    Thunk *binding = find_binding(elaborator, name);
-    if (binding) {
-        return force(elaborator, binding);
+    if (!thunk->data) {
+        thunk->data = find_binding(elaborator, name);
+    }
+    if (thunk->data) {
+        return force(elaborator, thunk->data);
     }
     if (name_is_capitalised(name)) {
         return tag_value(elaborator, name, record_value(elaborator));
@@ -205,6 +207,12 @@ static Value *expression_step(Elaborator *elaborator, void *data)
     (void)data;
     Thunk *thunk = elaborator->current;
     return EVALUATORS[thunk->expression->kind](elaborator, thunk);
+}
+
+Thunk *binding_behind(const Thunk *thunk)
+{
+    bool is_name = thunk->step == expression_step && thunk->expression->kind == EXPRESSION_NAME;
+    return is_name ? thunk->data : NULL;
 }
 
 Thunk *thunk_for(Elaborator *elaborator, const Expression *expression, const Context *context)

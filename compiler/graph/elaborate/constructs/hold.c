@@ -18,6 +18,7 @@ static Register *new_register(Elaborator *elaborator, Thunk *start)
     Register *draft = ARENA_NEW(elaborator->scratch, Register);
     draft->hold = build_node(elaborator, NODE_HOLD, new_type(elaborator, KINDS_ANY), 2);
     draft->start = start;
+    start->shares_type = true;
     return draft;
 }
 
@@ -127,6 +128,7 @@ static Value *stream_register(Elaborator *elaborator, Call *call)
     if (!require_scope(elaborator, call->builtin->name)) {
         return NULL;
     }
+    call->arguments[0]->shares_type = true;
     return connect_to(elaborator, new_register(elaborator, call->arguments[1]), call->arguments[0]);
 }
 

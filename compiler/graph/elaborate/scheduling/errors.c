@@ -4,6 +4,7 @@
 #include "compiler/graph/elaborate/scheduling/scheduler.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -148,24 +149,29 @@ bool elaborator_spend(Elaborator *elaborator, size_t steps)
     return !limit;
 }
 
-static bool comes_before(const Diagnostic *left, const Diagnostic *right)
+// By file, then by place; those with no place come first.
+static int compare_places(const void *left, const void *right)
 {
-    const Location *a = &left->location;
-    const Location *b = &right->location;
-    bool in_one_file = a->path && b->path && strcmp(a->path, b->path) == 0;
-    return in_one_file && (a->line != b->line ? a->line < b->line : a->column < b->column);
+    const Location *a = &(*(Diagnostic *const *)left)->location;
+    const Location *b = &(*(Diagnostic *const *)right)->location;
+    int order = strcmp(a->path ? a->path : "", b->path ? b->path : "");
+    if (order == 0 && a->line != b->line) {
+        return a->line < b->line ? -1 : 1;
+    }
+    if (order == 0 && a->column != b->column) {
+        return a->column < b->column ? -1 : 1;
+    }
+    return order != 0 ? order
+                      : strcmp((*(Diagnostic *const *)left)->message,
+                               (*(Diagnostic *const *)right)->message);
 }
 
 void sort_diagnostics(Elaborator *elaborator, size_t first)
 {
-    Diagnostic **list = elaborator->diagnostics->list.items;
-    for (size_t i = first + 1; i < elaborator->diagnostics->list.count; i++) {
-        Diagnostic *moved = list[i];
-        size_t position = i;
-        for (; position > first && comes_before(moved, list[position - 1]); position--) {
-            list[position] = list[position - 1];
-        }
-        list[position] = moved;
+    size_t count = elaborator->diagnostics->list.count - first;
+    if (count > 1) {
+        qsort(elaborator->diagnostics->list.items + first, count, sizeof(Diagnostic *),
+              compare_places);
     }
 }
 

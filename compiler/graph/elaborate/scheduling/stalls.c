@@ -1,6 +1,7 @@
 #include "compiler/graph/elaborate/scheduling/stalls.h"
 
 #include "compiler/graph/elaborate/calls/scope.h"
+#include "compiler/graph/elaborate/scheduling/foresight.h"
 #include "compiler/graph/elaborate/scheduling/scheduler.h"
 #include "compiler/graph/elaborate/top/inputs.h"
 
@@ -124,43 +125,6 @@ static bool lacks_type(const Thunk *thunk)
     return thunk->state == THUNK_WAITING && thunk->wait_count == 0 && !thunk->is_optional;
 }
 
-// The type that a thunk which still waits is going to have.
-static TypeVariable *expected_type(Elaborator *elaborator, Table *expected, const Thunk *thunk)
-{
-    if (thunk->state == THUNK_DONE && thunk->value && thunk->value->kind == VALUE_STREAM) {
-        return thunk->value->stream->type;
-    }
-    TypeVariable *type = table_get(expected, &thunk, sizeof(Thunk *));
-    if (!type) {
-        type = new_type(elaborator, KINDS_ANY);
-        table_put(elaborator->scratch, expected, &thunk, sizeof(Thunk *), type);
-    }
-    return type;
-}
-
-// An expression that waits for a width may hold what decides it, as in `WHEN { A => mirror(x),
-// B => x } + byte`. So the parts that must have one type get it ahead of the whole. What does not
-// fit is reported when the whole is built.
-static bool unify_ahead(Elaborator *elaborator)
-{
-    Table expected = {0};
-    bool is_needed = false;
-    for (Thunk *thunk = elaborator->root; thunk && !is_needed; thunk = thunk->next) {
-        is_needed = lacks_type(thunk);
-    }
-    for (Thunk *thunk = elaborator->root; thunk && is_needed; thunk = thunk->next) {
-        Thunk *whole = thunk->parent;
-        if (elaborator_spend(elaborator, 2) && thunk->shares_type &&
-            (whole->state == THUNK_WAITING || whole->expression->kind == EXPRESSION_HOLD)) {
-            type_unify(elaborator, expected_type(elaborator, &expected, whole),
-                       expected_type(elaborator, &expected, thunk));
-        }
-    }
-    bool has_woken = elaborator->woken.list.count > elaborator->woken.taken;
-    scheduler_run(elaborator);
-    return has_woken;
-}
-
 // After another error, a type that is missing is most likely its consequence.
 static bool abandon_untyped(Elaborator *elaborator)
 {
@@ -181,6 +145,21 @@ static bool abandon_untyped(Elaborator *elaborator)
     }
     scheduler_run(elaborator);
     return has_abandoned;
+}
+
+static bool learn_types(Elaborator *elaborator)
+{
+    const Thunk *thunk = elaborator->root;
+    while (thunk && !lacks_type(thunk)) {
+        thunk = thunk->next;
+    }
+    if (!thunk) {
+        return false;
+    }
+    unify_ahead(elaborator);
+    bool has_woken = elaborator->woken.list.count > elaborator->woken.taken;
+    scheduler_run(elaborator);
+    return has_woken || guess_types(elaborator) || abandon_untyped(elaborator);
 }
 
 // The named thunks of the loop that the search found, each followed by one that it reads.
@@ -285,18 +264,12 @@ static const Thunk *first_unfinished(const Elaborator *elaborator)
     return NULL;
 }
 
-static bool get_going(Elaborator *elaborator, Search *search)
-{
-    return open_selector_loops(elaborator, search) || guess_types(elaborator) ||
-           (first_unfinished(elaborator) &&
-            (unify_ahead(elaborator) || abandon_untyped(elaborator)));
-}
-
 void run_to_completion(Elaborator *elaborator)
 {
     Search search = {0};
     scheduler_run(elaborator);
-    while (!elaborator->is_stopped && get_going(elaborator, &search)) {
+    while (!elaborator->is_stopped &&
+           (open_selector_loops(elaborator, &search) || learn_types(elaborator))) {
     }
     const Thunk *unfinished = first_unfinished(elaborator);
     if (unfinished && !elaborator->is_stopped) {

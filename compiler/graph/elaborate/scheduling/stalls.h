@@ -1,9 +1,9 @@
 // What happens when thunks still wait and none can run.
 //
 // A WHILE whose selector waits for that very WHILE learns that the selector is no constant, and
-// goes on without it. Then thunks that wait for a type, and have a default, guess, and waiting
-// expressions pass on what they know of types. What waits after that lacks a type, or is a loop
-// with no register in it.
+// goes on without it. Then waiting expressions pass on what they know of types (foresight.h), and
+// then thunks that wait for a type, and have a default, guess. What waits after that lacks a type,
+// or is a loop with no register in it.
 #pragma once
 
 #include "compiler/graph/elaborate/elaborator.h"
