@@ -57,6 +57,15 @@ static const Production PURE[] = {
     {"Bits/s_from_number(value: $number!, width: #width)", SHAPE_SIGNED, 3, 0},
     {"$same |> Bits/to_bool_list() |> List/reverse() |> List/to_u_bits()", SHAPE_UNSIGNED, 1, 0},
 
+    // Arms that could share an adder, and a product that could become sums.
+    {"BLOCK {\n#item: $same!\n$bool! |> Bool/select(then: #item + $same?, else: #item - $same?)\n}",
+     SHAPE_INTEGER, 3, 0},
+    {"BLOCK {\n#item: $same!\n#name: $same!\nBITS[__] { $bool!, $bool } |> WHEN { 0 => #item + "
+     "#name, "
+     "1 => #name - #item, 2 => #item + $same?@, __ => $same?@ - #name }\n}",
+     SHAPE_INTEGER, 3, 0},
+    {"$same! * $same=", SHAPE_INTEGER, 3, 0},
+
     // A network of exclusive ors, as in a checksum.
     {"List/range(from: 1, to: #size) |> List/fold(init: $same!, #item, #name: "
      "#name[#top] |> Bool/select(then: (#name << 1) ^ $same=, else: #name << 1))",
@@ -131,6 +140,9 @@ static const Production IN_BODIES[] = {
 #define BUFFER(arguments, result)                                                                  \
     "BLOCK {\n#item: $same~ |> Stream/buffer(capacity: #size, ready: $bool" arguments ")\n" result \
     "\n}"
+#define TWINS(parameter, body, calls)                                                              \
+    "BLOCK {\nFUNCTION #item(" parameter ") { " body " }\n" calls "\n}"
+#define BYTE "Bits/u_from_number(value: $number!, width: 8)"
 #define MEMORY "MEMORY[#size] { $same= }"
 #define WRITE " |> Memory/write(address: $index!, data: $same^!)"
 #define WRITE_ENTRY                                                                                \
@@ -168,6 +180,17 @@ static const Production STATE[] = {
     {CLOCKED("$same=",
              "#name |> WHEN { #small => #small, #small => #small, #small => 0, __ => #name + 1 }"),
      SHAPE_INTEGER, 2, 4},
+
+    // Registers that are equal, or nearly, for the optimizer to merge.
+    {TWINS("start", CLOCKED("start", "$same*@"),
+           "LATEST { #item($same=), #item($same=) |> Stream/filter(if: $bool!) }"),
+     SHAPE_DATA, 2, 0},
+    {TWINS("go", "$same= |> HOLD #name { go |> THEN { $same*@ } }",
+           "#item(PASSED.clk) ^ #item($event)"),
+     SHAPE_BITS | SHAPE_BOOL, 3, 0},
+    {TWINS("", CLOCKED("$same=", "$same*@"),
+           "#item() - ($bool! |> WHILE { True => #item(), False => #item() })"),
+     SHAPE_INTEGER, 2, 0},
 
     // A row of like registers.
     {"$others! |> List/map(#item, new: $part= |> HOLD #name { PASSED.clk |> THEN { $part&@! } })",
@@ -216,6 +239,20 @@ static const Production STATE[] = {
      SHAPE_DATA, 2, 0},
     {MEMORY " |> Memory/initialize(#item, data: #item * #small)" READ, SHAPE_INTEGER, 2, 10},
     {MEMORY " |> Memory/initialize(#item, data: #item % 2)" WRITE READ, SHAPE_INTEGER, 1, 2},
+    {"BLOCK {\n#item: " MEMORY WRITE "\n$bool! |> WHILE { True => #item" READ
+     ", False => #item" READ " |> Stream/delay(ticks: 1) }\n}",
+     SHAPE_DATA, 2, 0},
+    {"MEMORY[200] { $same= } |> Memory/initialize(#item, data: #item * #small % 101) |> "
+     "Memory/read(address: " BYTE ") |> Stream/register(initial: $same=)",
+     SHAPE_INTEGER, 2, 8},
+    {"MEMORY[140] { $same= } |> Memory/write(address: " BYTE
+     ", data: $same~) |> Memory/read(address: " BYTE ") |> Stream/delay(ticks: 1)",
+     SHAPE_SCALAR, 1, 0},
+    {MEMORY WRITE " |> Memory/style(kind: Block)" READ " |> Stream/register(initial: $same=)",
+     SHAPE_DATA, 1, 0},
+    {"BLOCK {\n#item: $same~ |> Stream/filter(if: ~#item.full) |> Stream/buffer(capacity: #size, "
+     "ready: $bool)\n#item.item\n}",
+     SHAPE_DATA, 1, 0},
 };
 
 const Productions PURE_PRODUCTIONS = {PURE, COUNT_OF(PURE)};
