@@ -22,7 +22,7 @@ search() {
 # Designs side by side share the cost of a build, but only one that runs alone is often idle.
 search $((native / 10)) 1 jumps native split
 search $((native - native / 10)) 12 native unoptimized split
-search $((native / 10)) 12 registers probes
+search $((native / 10)) 12 registers probes shaped
 search $((native / 40)) 2 cc
 search "$verilog" 50 icarus verilator
 search $((verilog / 50)) 4 gates

@@ -11,7 +11,7 @@ test_lone_designs_on_reference_and_native() {
 }
 
 test_designs_side_by_side_on_native_in_every_mode() {
-    search 100 20 12 native registers unoptimized probes split
+    search 100 20 12 native registers unoptimized probes shaped split
 }
 
 test_the_optimizing_c_compiler_and_the_speed_passes() {

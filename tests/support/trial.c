@@ -22,6 +22,7 @@ static const Trial TRIALS[] = {
      {.netlist.keeps_all_state = true},
      .native_tier = "quick",
      .hands_over = true},
+    {"shaped", &NATIVE_ENGINE, .native_tier = "quick", .shapes_for_gates = true},
     {"cc", &NATIVE_ENGINE, .native_tier = "optimized", .blind_percent = 85},
     {"icarus", &ICARUS_ENGINE, .options.watches_registers = true},
     {"verilator", &VERILATOR_ENGINE, .blind_percent = 10},
@@ -156,6 +157,9 @@ TrialResult trial_run(Arena *arena, const Trial *trial, const Graph *graph, cons
         setenv("BOONHW_NATIVE", trial->native_tier, true);
     }
     Design *design = design_create(arena, graph, NULL, &options);
+    if (trial->shapes_for_gates) {
+        design->netlist = (Netlist *)netlist_shape_for_gates(arena, design_netlist(design));
+    }
     Recording *wanted = recording_create(arena, design, script);
     Recording *actual = recording_create(arena, design, script);
     Engine *reference = open_engine(&REFERENCE_ENGINE, design, script, &diagnostics);

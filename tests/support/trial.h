@@ -11,6 +11,7 @@ typedef struct {
     const char *native_tier; // a value for BOONHW_NATIVE
     uint32_t blind_percent;  // of stretches that record nothing
     bool probes_streams;     // every named stream and every region
+    bool shapes_for_gates;   // runs the netlist that the Verilog is written from
     bool hands_over;         // the state goes back and forth between this engine and the reference
 } Trial;
 
