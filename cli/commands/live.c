@@ -1,5 +1,6 @@
 #include "sim/live/live.h"
 #include "cli/running.h"
+#include "sim/host/files.h"
 #include "sim/io/snapshot.h"
 
 #include <inttypes.h>
@@ -107,8 +108,17 @@ static bool read_paths(const Invocation *invocation, const Graph *graph, LiveOpt
         paths_name_one_file(options->record_path, option_text(invocation, "--restore"))) {
         return refuse(invocation, "--record needs a file of its own");
     }
-    return invocation_may_write(invocation, graph, options->record_path) &&
-           invocation_may_write(invocation, graph, options->save_path);
+    if (!invocation_may_write(invocation, graph, options->record_path) ||
+        !invocation_may_write(invocation, graph, options->save_path)) {
+        return false;
+    }
+
+    // Learning only at the end that the snapshot has no place would lose the session.
+    OutputFile *trial = options->save_path ? output_open(invocation->arena, options->save_path,
+                                                         invocation->diagnostics)
+                                           : NULL;
+    output_discard(trial);
+    return trial || !options->save_path;
 }
 
 static Engine *open_engine(const Invocation *invocation, const EngineKind *kind, Design *design)

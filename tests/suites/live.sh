@@ -122,6 +122,7 @@ test_wrong_usage() {
         # shellcheck disable=SC2086
         expect_status 2 "$BOONHW" live tally.bn --ticks 1 $options
     done
+    expect_status 1 timeout 60 "$BOONHW" live tally.bn --save no/such/folder.json
 }
 
 run_tests
