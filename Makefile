@@ -88,8 +88,8 @@ sanitize:
 	@$(MAKE) test BUILD=$(BUILD)/sanitize \
 	    CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-lint: $(BUILD)/generated/commands.inc
-	@sh tests/lint.sh $(LANGUAGE)
+lint: all
+	@sh tests/lint.sh $(BUILD) $(LANGUAGE)
 
 bench: all
 	@$(RUN) bash tests/bench/run.sh $(SECTIONS)
