@@ -196,6 +196,7 @@ bool process_start(Arena *arena, const ToolCommand *command, Process *process,
     if (path == NULL) {
         return false;
     }
+    *process = (Process){0};
     int problem = spawn(arena, path, command, process);
     if (problem != 0) {
         report_failure(diagnostics, STATUS_TOOL, "cannot run %s: %s", path, strerror(problem));
