@@ -95,6 +95,8 @@ test_calls_that_multiply() {
 test_endless_arithmetic() {
     refused 'steps of work' 'large: 3 |> Math/power(exponent: 300_000)
         x: List/range(from: 1, to: 100_000) |> List/any(i, if: large * large == i)'
+    refused 'steps of work' 'x: List/range(from: 1, to: 100_000)
+        |> List/fold(init: Bits/u_ones(width: 65536), i, bits: bits |> Bits/reverse())'
 }
 
 test_error_count() {

@@ -137,7 +137,11 @@ mpz_srcptr fold_operation(Elaborator *elaborator, const Node *node, const Type *
     operation_evaluate(result, &application);
     mpz_srcptr kept = integer_keep(elaborator->arena, result);
     mpz_clear(result);
-    elaborator_spend(elaborator, 8 * words_for(type->width));
+    // Some operations go bit by bit; taking a part out of a wide value does not.
+    bool is_scalar = node->operand_count > 0 && operands[0].type->kind == TYPE_BITS &&
+                     node->operation != OPERATION_SLICE && node->operation != OPERATION_GET_BIT;
+    elaborator_spend(elaborator,
+                     (is_scalar ? operands[0].type->width : 0) + 8 * words_for(type->width));
     return kept;
 }
 

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    SIGNIFICANT_DIGITS = 16
+    SIGNIFICANT_DIGITS = 16,
+    WORK_PER_PRINTED_PART = 64,
 };
 
 // The decimal places that show a fraction exactly, or to about SIGNIFICANT_DIGITS.
@@ -72,6 +73,7 @@ static bool print_parts(Elaborator *elaborator, TextBuffer *text, const Value *v
             return true;
         }
     }
+    elaborator_spend(elaborator, WORK_PER_PRINTED_PART * count);
     text_append(text, "[");
     for (size_t i = 0; i < count && text->length <= TEXT_LENGTH_LIMIT; i++) {
         const char *name = value_part_name(value, i);
