@@ -94,6 +94,7 @@ static const char *decimal_task(Writer *writer, uint32_t width)
         {"WORD", local_name(writer, "word")},
         {"GROUPS", local_name(writer, "groups")},
         {"COUNT", local_name(writer, "group_count")},
+        {"MORE", local_name(writer, "has_more")},
         {"AT", local_name(writer, "position")},
     };
     template_fill(&writer->functions, "verilog/write_decimal.v", fields, COUNT_OF(fields));

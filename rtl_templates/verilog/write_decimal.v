@@ -5,12 +5,14 @@
         reg [63:0] @CARRY@;
         reg [63:0] @WORD@;
         reg [63:0] @GROUPS@ [0:@WIDTH@/29];
+        reg @MORE@;  // a wide loop condition would hang Verilator
         integer @COUNT@;
         integer @AT@;
         begin
             @REST@ = @VALUE@;
             @COUNT@ = 0;
-            while (@COUNT@ == 0 || |@REST@) begin
+            @MORE@ = 1'b1;
+            while (@MORE@) begin
                 @CARRY@ = 64'd0;
                 for (@AT@ = @WIDTH@ - 32; @AT@ >= 0; @AT@ = @AT@ - 32) begin
                     @CARRY@ = {@CARRY@[31:0], @REST@[@AT@ +: 32]};
@@ -20,6 +22,7 @@
                 end
                 @GROUPS@[@COUNT@] = @CARRY@;
                 @COUNT@ = @COUNT@ + 1;
+                @MORE@ = |@REST@;
             end
             $write("%0d", @GROUPS@[@COUNT@ - 1]);
             for (@AT@ = @COUNT@ - 2; @AT@ >= 0; @AT@ = @AT@ - 1) begin
