@@ -117,7 +117,7 @@ static void add_tip(Search *search, Version *version)
     for (WordId id = 0;
          id < traced->program->words.count && weight >= SMALLEST_TIP_TO_SPLIT && may_go_on(search);
          id++) {
-        Test test;
+        Test test = {0};
         float share = propose(traced, uses, id, &test);
         if (share < SMALLEST_TIP_TO_SPLIT) {
             continue;
@@ -140,7 +140,7 @@ static bool assume_more(Search *search, Version *root, Table *seen)
     const uint32_t *uses = word_use_counts(search->arena, traced->program);
     float cost = cost_of(search->arena, traced);
     for (WordId id = 0; id < traced->program->words.count && may_go_on(search); id++) {
-        Test test;
+        Test test = {0};
         if (table_get(seen, &traced->words[id], sizeof traced->words[id]) ||
             propose(traced, uses, id, &test) < NEARLY_ALWAYS) {
             continue;
