@@ -1,5 +1,5 @@
 // The folding rules and each pass, on random netlists: the outputs must stay as they were in every
-// tick, and the netlist must get smaller often enough to show that the pass was at work.
+// tick, and the netlist must change often enough to show that the pass was at work.
 //
 // NETLIST_SEEDS in the environment sets how many netlists each test takes.
 #include "compiler/netlist/passes/rewrite.h"
@@ -67,7 +67,7 @@ static void check(Pass *prepare, Pass *pass, uint64_t least_percent_changed)
     for (uint64_t seed = 1; seed <= count; seed++) {
         changed += check_seed(prepare, pass, seed);
     }
-    assert_in_range(100 * changed / count, least_percent_changed, 100);
+    assert_in_range(100 * changed, least_percent_changed * count, 100 * count);
 }
 
 static void leave_alone(Draft *draft)
@@ -75,7 +75,7 @@ static void leave_alone(Draft *draft)
     (void)draft;
 }
 
-// Twice, since dropping dead logic alone can change the order of the nets once more.
+// Twice, so that whatever changes next is the work of the pass, and not of more folding.
 static void fold_fully(Draft *draft)
 {
     fold(draft);

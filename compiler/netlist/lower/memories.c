@@ -37,15 +37,16 @@ void memory_add_write(Lowering *lowering, uint32_t memory, MemoryWrite write)
 }
 
 // NULL if its cells have no bits.
-static SlotNets *contents_of(const Lowering *lowering, const Memory *memory)
+static const uint32_t *contents_of(const Lowering *lowering, const Memory *memory)
 {
     const Slot *slot = state_of_memory(lowering->state, memory, SLOT_CONTENTS);
-    return slot != NULL ? &lowering->slots[slot->index] : NULL;
+    return slot != NULL ? &lowering->slots[slot->index].memory : NULL;
 }
 
 static Store written_flag_of(const Lowering *lowering, const Memory *memory)
 {
-    return lowering->slots[state_of_memory(lowering->state, memory, SLOT_WRITTEN)->index].store;
+    const Slot *slot = state_of_memory(lowering->state, memory, SLOT_WRITTEN);
+    return lowering->slots[slot->index].store;
 }
 
 void create_memories(Lowering *lowering)
@@ -54,17 +55,15 @@ void create_memories(Lowering *lowering)
         const Memory *memory = lowering->graph->memories.items[index];
         const Slot *slot = state_of_memory(lowering->state, memory, SLOT_CONTENTS);
         if (slot != NULL) {
-            lowering->slots[slot->index].memory =
-                add_memory(lowering, (NetMemory){
-                                         .name = slot->path,
-                                         .span = memory->span,
-                                         .width = slot->type->width,
-                                         .size = memory->size,
-                                         .contents = memory->contents,
-                                         .style = memory->style,
-                                         .slot = slot,
-                                         .reason = slot_reason(slot),
-                                     });
+            NetMemory cells = {.name = slot->path,
+                               .span = memory->span,
+                               .reason = slot_reason(slot),
+                               .width = slot->type->width,
+                               .size = memory->size,
+                               .contents = memory->contents,
+                               .style = memory->style,
+                               .slot = slot};
+            lowering->slots[slot->index].memory = add_memory(lowering, cells);
         }
     }
 }
@@ -73,12 +72,12 @@ Stream lower_memory_read(Lowering *lowering, const Node *node)
 {
     Builder *builder = lowering->builder;
     Stream address = read_operand(lowering, node, 0);
-    const SlotNets *contents = contents_of(lowering, node->memory);
+    const uint32_t *contents = contents_of(lowering, node->memory);
     Value value = NULL;
     if (contents != NULL) {
         NetId cell = first_leaf(lowering, node->operands[0]->type, address.value);
-        value = value_of_bits(lowering->values, node->type,
-                              make_memory_read(builder, contents->memory, cell));
+        value =
+            value_of_bits(lowering->values, node->type, make_memory_read(builder, *contents, cell));
     }
     NetId was_written = node->memory->writes.count > 0
                             ? written_flag_of(lowering, node->memory).value[0]
@@ -104,10 +103,10 @@ static NetId lower_write(Lowering *lowering, const Node *node)
     NetId enable = make_and(builder, lowering->regions[node->region->index].active, trigger.fires);
     enable = make_and(builder, make_and(builder, enable, address.has), data.has);
     NetId cell = first_leaf(lowering, node->operands[1]->type, address.value);
-    const SlotNets *contents = contents_of(lowering, node->memory);
+    const uint32_t *contents = contents_of(lowering, node->memory);
     if (contents != NULL) {
         NetId bits = value_bits(lowering->values, node->memory->cell, data.value);
-        memory_add_write(lowering, contents->memory, (MemoryWrite){enable, cell, bits});
+        memory_add_write(lowering, *contents, (MemoryWrite){enable, cell, bits});
     }
     return make_and(builder, enable, make_below_number(builder, cell, node->memory->size));
 }

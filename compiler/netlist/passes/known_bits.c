@@ -143,7 +143,7 @@ static void evaluate_read(KnownBits *result, const NetMemory *memory, const Know
 }
 
 static void evaluate_unary(KnownBits *result, const Netlist *netlist, const Net *net,
-                           const KnownBits *operand)
+                           const KnownBits *operand, mpz_ptr scratch)
 {
     uint32_t operand_width = netlist->nets.items[net->operands[0]].width;
     switch (net->operation) {
@@ -153,8 +153,11 @@ static void evaluate_unary(KnownBits *result, const Netlist *netlist, const Net 
         mpz_com(result->ones, result->ones);
         break;
     case NET_SLICE:
-        mpz_fdiv_q_2exp(result->ones, operand->ones, net->parameter);
-        mpz_fdiv_q_2exp(result->unknown, operand->unknown, net->parameter);
+        // By way of the scratch, or each bit of a wide value would keep room for all of it.
+        integer_slice(scratch, operand->ones, net->parameter, net->width);
+        mpz_set(result->ones, scratch);
+        integer_slice(scratch, operand->unknown, net->parameter, net->width);
+        mpz_set(result->unknown, scratch);
         break;
     case NET_SIGN_EXTEND:
         integer_to_signed(result->ones, operand->ones, operand_width);
@@ -228,7 +231,7 @@ void known_evaluate(KnownBits *result, const Netlist *netlist, const Net *net,
     } else if (net->operation == NET_MUX) {
         evaluate_mux(result, net, of_net, scratch);
     } else if (net->operand_count == 1) {
-        evaluate_unary(result, netlist, net, &of_net[net->operands[0]]);
+        evaluate_unary(result, netlist, net, &of_net[net->operands[0]], scratch);
     } else {
         evaluate_binary(result, net, &of_net[net->operands[0]], &of_net[net->operands[1]], scratch);
     }
