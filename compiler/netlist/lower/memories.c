@@ -37,10 +37,9 @@ void memory_add_write(Lowering *lowering, uint32_t memory, MemoryWrite write)
 }
 
 // NULL if its cells have no bits.
-static const uint32_t *contents_of(const Lowering *lowering, const Memory *memory)
+static const Slot *contents_of(const Lowering *lowering, const Memory *memory)
 {
-    const Slot *slot = state_of_memory(lowering->state, memory, SLOT_CONTENTS);
-    return slot != NULL ? &lowering->slots[slot->index].memory : NULL;
+    return state_of_memory(lowering->state, memory, SLOT_CONTENTS);
 }
 
 static Store written_flag_of(const Lowering *lowering, const Memory *memory)
@@ -53,7 +52,7 @@ void create_memories(Lowering *lowering)
 {
     for (size_t index = 0; index < lowering->graph->memories.count; index++) {
         const Memory *memory = lowering->graph->memories.items[index];
-        const Slot *slot = state_of_memory(lowering->state, memory, SLOT_CONTENTS);
+        const Slot *slot = contents_of(lowering, memory);
         if (slot != NULL) {
             NetMemory cells = {.name = slot->path,
                                .span = memory->span,
@@ -72,12 +71,13 @@ Stream lower_memory_read(Lowering *lowering, const Node *node)
 {
     Builder *builder = lowering->builder;
     Stream address = read_operand(lowering, node, 0);
-    const uint32_t *contents = contents_of(lowering, node->memory);
+    const Slot *contents = contents_of(lowering, node->memory);
     Value value = NULL;
     if (contents != NULL) {
         NetId cell = first_leaf(lowering, node->operands[0]->type, address.value);
         value =
-            value_of_bits(lowering->values, node->type, make_memory_read(builder, *contents, cell));
+            value_of_bits(lowering->values, node->type,
+                          make_memory_read(builder, lowering->slots[contents->index].memory, cell));
     }
     NetId was_written = node->memory->writes.count > 0
                             ? written_flag_of(lowering, node->memory).value[0]
@@ -103,10 +103,11 @@ static NetId lower_write(Lowering *lowering, const Node *node)
     NetId enable = make_and(builder, lowering->regions[node->region->index].active, trigger.fires);
     enable = make_and(builder, make_and(builder, enable, address.has), data.has);
     NetId cell = first_leaf(lowering, node->operands[1]->type, address.value);
-    const uint32_t *contents = contents_of(lowering, node->memory);
+    const Slot *contents = contents_of(lowering, node->memory);
     if (contents != NULL) {
         NetId bits = value_bits(lowering->values, node->memory->cell, data.value);
-        memory_add_write(lowering, *contents, (MemoryWrite){enable, cell, bits});
+        memory_add_write(lowering, lowering->slots[contents->index].memory,
+                         (MemoryWrite){enable, cell, bits});
     }
     return make_and(builder, enable, make_below_number(builder, cell, node->memory->size));
 }
