@@ -10,6 +10,7 @@ enum {
     LARGEST_EXPRESSION = 12, // operators
     DEEPEST_STATEMENT = 48,  // where a nested branch counts NESTED_COST and an `else if` one
     NESTED_COST = 12,
+    LONGEST_GUARDED_CASE = 256, // operands; the keys of two cases are compared pair by pair
 };
 
 bool net_has_constant(const Writer *writer, NetId id, unsigned long value)
@@ -220,6 +221,30 @@ static void branch_arms(Writer *writer, NetId id, uint32_t *depths)
     }
 }
 
+static bool guards_case(const Writer *writer, NetId id, const Net *next)
+{
+    const Net *net = net_at(writer, id);
+    return net->operation == NET_CASE && net->operands[0] == next->operands[0] &&
+           net->operand_count + next->operand_count <= LONGEST_GUARDED_CASE;
+}
+
+SplitEnable split_enable(const Writer *writer, const Register *state)
+{
+    const Net *next = net_at(writer, state->next);
+    const Net *enable = net_at(writer, state->enable);
+    if (next->operation != NET_CASE || writer->plans[state->next].form != FORM_BRANCH) {
+        return (SplitEnable){NO_NET, NO_NET};
+    }
+    bool is_conjunction =
+        enable->operation == NET_AND && writer->plans[state->enable].form == FORM_INLINE;
+    for (uint32_t side = 0; is_conjunction && side < 2; side++) {
+        if (guards_case(writer, enable->operands[side], next)) {
+            return (SplitEnable){enable->operands[side], enable->operands[1 - side]};
+        }
+    }
+    return (SplitEnable){guards_case(writer, state->enable, next) ? state->enable : NO_NET, NO_NET};
+}
+
 // Statements start at registers and at cases, and take in the choices that only they read.
 static void find_branches(Writer *writer)
 {
@@ -229,6 +254,10 @@ static void find_branches(Writer *writer)
         if (can_branch(writer, next)) {
             writer->plans[next].form = FORM_BRANCH;
         }
+        NetId guards = split_enable(writer, &netlist->registers.items[i]).guards;
+        if (guards != NO_NET && writer->plans[guards].form == FORM_INLINE) {
+            writer->plans[guards].form = FORM_GUARDS;
+        }
     }
     uint32_t *depths = ARENA_ARRAY(writer->arena, uint32_t, netlist->nets.count);
     for (NetId id = (NetId)netlist->nets.count; id-- > 0;) {
@@ -237,7 +266,7 @@ static void find_branches(Writer *writer)
         if (is_case && plan->form == FORM_INLINE) {
             plan->form = FORM_SIGNAL;
         }
-        if (is_case || plan->form == FORM_BRANCH) {
+        if ((is_case && plan->form == FORM_SIGNAL) || plan->form == FORM_BRANCH) {
             branch_arms(writer, id, depths);
         }
     }

@@ -16,6 +16,7 @@ enum {
 typedef enum {
     FORM_INLINE, // written inside its readers' expressions
     FORM_BRANCH, // written as an `if` or a `case` inside its one reader's statement
+    FORM_GUARDS, // a case that enables a register, written as an `if` in each arm of its next value
     FORM_SIGNAL, // has an identifier
 } NetForm;
 
@@ -62,6 +63,14 @@ static inline const Net *net_at(const Writer *writer, NetId id)
 
 // plan.c
 void plan_nets(Writer *writer);
+
+// An enable as `rest && guards`, where `guards` is a case on the same selector as the next value.
+typedef struct {
+    NetId guards; // NO_NET if it has no such form
+    NetId rest;   // NO_NET if it is the case alone
+} SplitEnable;
+
+SplitEnable split_enable(const Writer *writer, const Register *state);
 bool net_has_constant(const Writer *writer, NetId id, unsigned long value);
 bool has_wide_amount(const Writer *writer, const Net *net); // a shift by more than 32 bits
 bool net_is_all_ones(const Writer *writer, NetId id);
@@ -107,7 +116,24 @@ void declare_memory(Writer *writer, size_t index);
 void write_memory(Writer *writer, size_t index);
 
 // statements.c
+typedef struct {
+    const char *identifier;
+    const char *symbol; // "=" or "<="
+    const Type *type;
+} Target;
+
+void write_assignment(Writer *writer, const Target *target, NetId id);
+void print_if(Writer *writer, NetId condition);
+bool is_written_as_if(const Writer *writer, NetId id);
+// What follows an `if (...)`. With `has_else`, leaves that word on the next line.
+void write_clause(Writer *writer, const Target *target, NetId id, bool has_else);
+void write_else(Writer *writer, const Target *target, NetId id);     // what follows an `else`
+void write_case_arm(Writer *writer, const Target *target, NetId id); // what follows the keys
+// Before a lone assignment: a space, or a new line one level in, for which it gives true.
+bool make_room_for_assignment(Writer *writer);
 void write_signal(Writer *writer, NetId id);
+
+// registers.c
 void declare_register(Writer *writer, const Register *state);
 void print_register_declarator(Writer *writer, const Register *state); // `count = 4'd0`
 void write_registers(Writer *writer);

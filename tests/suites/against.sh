@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # verify --against and --prove: a user's own Verilog as the other side, and claims for all time.
+# shellcheck disable=SC2016 # backquotes in patterns and in Verilog are no commands
 # shellcheck source=tests/suites/common.sh
 . "$(dirname "$0")/common.sh"
 

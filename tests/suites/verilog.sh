@@ -50,6 +50,14 @@ test_it_reads_like_the_source() {
     expect_no_match '^.{101}' serial.v
 }
 
+test_the_example_in_the_manual_is_what_is_written() {
+    sed -n '/^FUNCTION light/,/^}/p' "$ROOT/docs/verilog.md" >light.bn
+    "$BOONHW" verilog light.bn | sed -n '/^module/,/^endmodule/p' >actual.v
+    sed -n '/^module light/,/^endmodule/p' "$ROOT/docs/verilog.md" >documented.v
+    expect_match 'Idle: if \(go\) state <= Run;' actual.v
+    expect_same_file documented.v actual.v
+}
+
 test_ports_keep_their_names_unless_reserved_or_taken() {
     cat >names.bn <<'BOON'
 FUNCTION count(clk: Bool, wire: Bool, wire_: Bool, set: Bool) {
