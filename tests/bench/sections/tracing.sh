@@ -1,24 +1,46 @@
 # shellcheck shell=bash disable=SC2154
-# Every signal written to a VCD file, against Verilator's --trace.
+# Every signal written to a VCD file, against Verilator's --trace. Boon names more values than a
+# twin does, so Verilator also traces our own Verilog, which has most of them.
 
 TRACED_TICKS=200000
 
-megabytes() {
-    calculate %.0f "$(stat -c %s "$1") / 1e6"
-    rm "$1"
+# time_tracing FILE COMMAND...: like time_best, each time to a new file. Sets `figures` too.
+time_tracing() {
+    local best=1e9 repeat bytes
+    for ((repeat = 0; repeat < REPEATS; repeat++)); do
+        time_once "${@:2}"
+        best=$(calculate %.6f "$seconds < $best ? $seconds : $best")
+        bytes=$(stat -c %s "$1")
+        rm "$1"
+    done
+    seconds=$best
+    figures="$(calculate %.2f "$seconds") s, $(calculate %.0f "$bytes / 1e6") MB"
 }
 
-table "Every signal traced to VCD, $TRACED_TICKS ticks" Design "boonhw, s" MB "Verilator, s" MB \
-    "Times as fast"
+# trace_with_verilator NAME FOLDER: adds its figures and our lead to `cells`.
+trace_with_verilator() {
+    build_verilator "$2" --trace
+    time_tracing peer.vcd "$2/Vtop" "$TRACED_TICKS" "$SEED"
+    agree "$1" Verilator "$ours"
+    cells+=("$figures" "$(calculate %.2f "$seconds / $our_seconds")")
+}
+
+table "Every signal traced to VCD, $TRACED_TICKS ticks" Design boonhw "Verilator, on our Verilog" \
+    "Times as fast" "Verilator, on the twin" "Times as fast"
 for name in "${TWINS[@]}" riscv; do
     choose_design "$name"
-    build_verilator "traced-$name" --trace
-    time_best "$BOONHW" run "${design[@]}" --engine native --ticks "$TRACED_TICKS" --wave ours.vcd
+    time_tracing ours.vcd "$BOONHW" run "${design[@]}" --engine native --ticks "$TRACED_TICKS" \
+        --wave ours.vcd
     ours=$(result)
     our_seconds=$seconds
-    our_size=$(megabytes ours.vcd)
-    time_best "traced-$name/Vtop" "$TRACED_TICKS" "$SEED"
-    agree "$name" Verilator "$ours"
-    row "$name" "$(calculate %.2f "$our_seconds")" "$our_size" "$(calculate %.2f "$seconds")" \
-        "$(megabytes peer.vcd)" "$(calculate %.2f "$seconds / $our_seconds")"
+    cells=("$figures")
+    if [[ $name == riscv ]]; then
+        trace_with_verilator "$name" "traced-$name"
+        cells+=("" "")
+    else
+        quietly "$BOONHW" verilog "$BENCH/$name.bn" -o "$name.v"
+        verilog=$WORK/$name.v trace_with_verilator "$name" "traced-$name"
+        trace_with_verilator "$name" "traced-twin-$name"
+    fi
+    row "$name" "${cells[@]}"
 done
