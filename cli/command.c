@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "cli/quantity.h"
+#include "cli/parsing/quantity.h"
 #include "compiler/base/text.h"
 
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 // Finds the command, gives it its arguments, and turns what it reports into the exit status.
-#include "cli/arguments.h"
-#include "cli/usage.h"
+#include "cli/help/usage.h"
+#include "cli/parsing/arguments.h"
 #include "compiler/base/text.h"
 #include "sim/host/interrupt.h"
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "hw/flow/clocking.h"
-#include "hw/flow/family.h"
+#include "hw/flow/synthesis/family.h"
+#include "hw/flow/target/clocking.h"
 
 #include <stdio.h>
 

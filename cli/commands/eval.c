@@ -1,6 +1,6 @@
-#include "cli/result_json.h"
-#include "cli/running.h"
-#include "sim/io/trace.h"
+#include "cli/shared/running.h"
+#include "sim/run/trace.h"
+#include "sim/values/result_json.h"
 
 // Nothing is recorded, so waiting out an interval many times over is cheap.
 static const Patience EVAL_PATIENCE = {1000000, 100};

@@ -1,5 +1,5 @@
-#include "cli/building.h"
-#include "hw/flow/family.h"
+#include "cli/shared/building.h"
+#include "hw/flow/synthesis/family.h"
 #include "sim/host/tool.h"
 
 #include <errno.h>

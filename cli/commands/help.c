@@ -1,4 +1,4 @@
-#include "cli/usage.h"
+#include "cli/help/usage.h"
 
 static const Option HELP_OPTIONS[] = {
     {"--man", NULL, "print the man page"},

@@ -1,7 +1,7 @@
 #include "sim/live/live.h"
-#include "cli/running.h"
+#include "cli/shared/running.h"
 #include "sim/host/files.h"
-#include "sim/io/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

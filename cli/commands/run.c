@@ -1,4 +1,4 @@
-#include "cli/running.h"
+#include "cli/shared/running.h"
 
 static Status run_run(Invocation *invocation)
 {

@@ -1,5 +1,5 @@
-#include "cli/building.h"
-#include "hw/flow/bitstream_check.h"
+#include "cli/shared/building.h"
+#include "hw/flow/check/bitstream_check.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
-#include "cli/arguments.h"
-#include "cli/running.h"
+#include "cli/parsing/arguments.h"
+#include "cli/shared/running.h"
 #include "cli/testing/testing.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "cli/running.h"
+#include "cli/shared/running.h"
 #include "sim/host/files.h"
 #include "sim/host/tool.h"
 #include "sim/wave/gtkw.h"

@@ -1,6 +1,6 @@
 #include "cli/testing/expectations.h"
 
-#include "cli/quantity.h"
+#include "cli/parsing/quantity.h"
 #include "compiler/base/text.h"
 
 #include <ctype.h>

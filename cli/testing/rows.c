@@ -1,8 +1,8 @@
 #include "cli/testing/rows.h"
 
-#include "sim/io/tape.h"
-#include "sim/io/trace.h"
-#include "sim/io/value_text.h"
+#include "sim/run/trace.h"
+#include "sim/stimulus/tape.h"
+#include "sim/values/value_text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/testing/expectations.h"
-#include "sim/io/driver.h"
+#include "sim/run/driver.h"
 
 typedef struct {
     const Signal *signal;

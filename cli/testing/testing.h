@@ -1,7 +1,7 @@
 // What the parts of `test` share: the tests that a set of paths holds, and running one of them.
 #pragma once
 
-#include "cli/batching.h"
+#include "cli/shared/batching.h"
 #include "cli/testing/expectations.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 // Runs one test on one engine, and says what was not as wanted.
-#include "cli/running.h"
+#include "cli/shared/running.h"
 #include "cli/testing/rows.h"
 #include "cli/testing/testing.h"
-#include "sim/io/trace.h"
+#include "sim/run/trace.h"
 
 #include <inttypes.h>
 #include <string.h>

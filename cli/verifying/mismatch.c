@@ -1,7 +1,7 @@
-#include "cli/arguments.h"
+#include "cli/parsing/arguments.h"
 #include "cli/verifying/verification.h"
 #include "sim/host/files.h"
-#include "sim/io/stimulus_writer.h"
+#include "sim/stimulus/csv_writer.h"
 #include "sim/verify/evidence.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 // Asks for a proof, and turns a counterexample into files that a simulator replays.
 #include "cli/verifying/verification.h"
-#include "sim/io/simulation.h"
-#include "sim/io/tape.h"
-#include "sim/io/trace.h"
+#include "sim/run/simulation.h"
+#include "sim/run/trace.h"
+#include "sim/stimulus/tape.h"
 #include "sim/verify/prove.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // What the parts of `verify` share.
 #pragma once
 
-#include "cli/batching.h"
+#include "cli/shared/batching.h"
 #include "sim/verify/comparison.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "sim/live/console.h"
 
-#include "sim/io/stimulus_writer.h"
 #include "sim/live/pacer.h"
 #include "sim/live/screen.h"
+#include "sim/stimulus/csv_writer.h"
 
 #include <errno.h>
 #include <inttypes.h>

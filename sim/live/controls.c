@@ -1,6 +1,6 @@
 #include "sim/live/controls.h"
 
-#include "sim/io/value_text.h"
+#include "sim/values/value_text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "sim/live/loop.h"
 
-#include "sim/io/snapshot.h"
-#include "sim/io/trace.h"
 #include "sim/live/pacer.h"
 #include "sim/live/serial.h"
+#include "sim/run/trace.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <inttypes.h>
 #include <math.h>

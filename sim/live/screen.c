@@ -1,7 +1,7 @@
 #include "sim/live/screen.h"
 
-#include "sim/io/value_text.h"
 #include "sim/live/terminal.h"
+#include "sim/values/value_text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

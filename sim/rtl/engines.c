@@ -1,8 +1,8 @@
 // The engines that run a design's own Verilog: as written, or as Yosys synthesizes it.
 #include "compiler/verilog/verilog.h"
 #include "sim/host/cache.h"
+#include "sim/host/workshop.h"
 #include "sim/rtl/rtl.h"
-#include "sim/rtl/workshop.h"
 
 static RtlSetup setup_for(Arena *arena, const VerilogModule *module, const char *text)
 {

@@ -1,8 +1,8 @@
 // Turns Verilog sources into a program that simulates them and speaks session.c's protocol.
 #pragma once
 
+#include "sim/host/workshop.h"
 #include "sim/rtl/rtl.h"
-#include "sim/rtl/workshop.h"
 
 // What Verilator is told wherever it reads Verilog that may be a user's.
 #define VERILATOR_READING                                                                          \

@@ -1,7 +1,7 @@
 #include "sim/verify/comparison.h"
 
-#include "sim/io/trace.h"
-#include "sim/io/value_text.h"
+#include "sim/run/trace.h"
+#include "sim/values/value_text.h"
 
 #include <inttypes.h>
 #include <string.h>

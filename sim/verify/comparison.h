@@ -4,7 +4,7 @@
 // probes, and those that have effects on the effects and on the tick in which the run ends.
 #pragma once
 
-#include "sim/io/stimulus.h"
+#include "sim/stimulus/stimulus.h"
 #include "sim/verify/against.h"
 
 // Exactly one of the last three is set.

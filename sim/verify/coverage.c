@@ -1,7 +1,7 @@
 #include "sim/verify/coverage.h"
 
 #include "compiler/base/table.h"
-#include "sim/io/driver.h"
+#include "sim/run/driver.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 // Verilog that is compared stays the Verilog that ships.
 #pragma once
 
-#include "sim/io/stimulus.h"
+#include "sim/stimulus/stimulus.h"
 
 typedef struct Coverage Coverage;
 

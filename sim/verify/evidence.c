@@ -1,7 +1,7 @@
 #include "sim/verify/evidence.h"
 
 #include "compiler/base/table.h"
-#include "sim/io/driver.h"
+#include "sim/run/driver.h"
 #include "sim/verify/shrink.h"
 
 enum {

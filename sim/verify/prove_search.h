@@ -1,7 +1,7 @@
 // Has abc decide whether the one output of an and-inverter graph can ever be high.
 #pragma once
 
-#include "sim/rtl/workshop.h"
+#include "sim/host/workshop.h"
 #include "sim/verify/prove.h"
 
 #include <time.h>

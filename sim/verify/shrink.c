@@ -3,7 +3,7 @@
 #include "sim/verify/shrink.h"
 
 #include "sim/batch/jobs.h"
-#include "sim/io/tape.h"
+#include "sim/stimulus/tape.h"
 
 enum {
     MOST_TRIALS = 1000,

@@ -1,7 +1,7 @@
 // Cuts a failing stimulus down to one that is short and quiet, and still fails.
 #pragma once
 
-#include "sim/io/stimulus.h"
+#include "sim/stimulus/stimulus.h"
 
 // Gives the ticks up to and with the one that fails, or 0 if none of the first `tick_count` does.
 typedef uint64_t FailureTest(void *context, Stimulus *stimulus, uint64_t tick_count);

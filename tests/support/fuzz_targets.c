@@ -2,8 +2,8 @@
 
 #include "compiler/base/report.h"
 #include "compiler/graph/compile.h"
-#include "sim/io/snapshot.h"
-#include "sim/io/stimulus.h"
+#include "sim/snapshot/snapshot.h"
+#include "sim/stimulus/stimulus.h"
 
 #include <stdlib.h>
 #include <string.h>

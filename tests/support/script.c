@@ -1,7 +1,7 @@
 #include "tests/support/script.h"
 
-#include "sim/io/stimulus.h"
-#include "sim/io/value_text.h"
+#include "sim/stimulus/stimulus.h"
+#include "sim/values/value_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tests/support/trial.h"
 
 #include "sim/host/files.h"
-#include "sim/io/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 #include "tests/support/graph_rules.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 // with none, the programs are printed instead. Every attempt runs in a child process, so that a
 // crash can be cut down like any other failure.
 #include "sim/host/interrupt.h"
-#include "sim/io/value_text.h"
+#include "sim/values/value_text.h"
 #include "tests/support/random/program.h"
 #include "tests/support/trial.h"
 

@@ -1,5 +1,5 @@
 // The clock that each wanted rate leads to.
-#include "hw/flow/clocking.h"
+#include "hw/flow/target/clocking.h"
 
 #include <setjmp.h>
 

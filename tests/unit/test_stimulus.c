@@ -1,6 +1,6 @@
-#include "sim/io/stimulus_writer.h"
-#include "sim/io/tape.h"
-#include "sim/io/value_text.h"
+#include "sim/stimulus/csv_writer.h"
+#include "sim/stimulus/tape.h"
+#include "sim/values/value_text.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 // Forward, one-bit nets with the same function become one. Backward, each net learns its `care`:
 // a condition that holds whenever its value matters. A test that the care decides is dropped. That
 // removes the register that remembers a stream, where the stream is only read as it fires.
-#include "compiler/netlist/passes/functions.h"
+#include "compiler/netlist/analysis/functions.h"
 #include "compiler/netlist/passes/rewrite.h"
 
 #include <sys/param.h>

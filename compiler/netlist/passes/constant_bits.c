@@ -3,9 +3,9 @@
 // Optimistic: assume that every register stays at its power-on value, then forget the bits whose
 // next value disagrees. Starting from "none is constant" would miss a register that feeds itself,
 // such as the bit that says that a register written in every tick was written in the last.
-#include "compiler/netlist/passes/known_bits.h"
+#include "compiler/netlist/analysis/known_bits.h"
+#include "compiler/netlist/analysis/worklist.h"
 #include "compiler/netlist/passes/rewrite.h"
-#include "compiler/netlist/passes/worklist.h"
 
 // A counter would otherwise lose its bits one in each round.
 enum {

@@ -2,9 +2,9 @@
 //
 // Demand flows backward from what is observed, as one run of bits for each net. Registers and
 // memories lose both ends; logic loses only its high end, so that its bits keep their numbers.
+#include "compiler/netlist/analysis/worklist.h"
 #include "compiler/netlist/builder/roots.h"
 #include "compiler/netlist/passes/rewrite.h"
-#include "compiler/netlist/passes/worklist.h"
 
 #include <sys/param.h>
 

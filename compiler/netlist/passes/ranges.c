@@ -3,9 +3,9 @@
 //
 // Ranges grow from the power-on values to a fixpoint. To get there quickly a growing bound jumps
 // ahead: to the next value at which its counter may stop, or to the next power of two.
-#include "compiler/netlist/passes/counters.h"
+#include "compiler/netlist/analysis/counters.h"
+#include "compiler/netlist/analysis/worklist.h"
 #include "compiler/netlist/passes/rewrite.h"
-#include "compiler/netlist/passes/worklist.h"
 
 #include <sys/param.h>
 

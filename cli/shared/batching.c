@@ -1,0 +1,83 @@
+#include "cli/shared/batching.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_JOBS = 256
+};
+
+const Option BATCH_OPTIONS[] = {
+    {"--jobs", "N", "run this many at once (default: one for each processor)"},
+    {"--junit", "OUT.xml", "write the results as JUnit XML"},
+    {0},
+};
+
+bool read_job_count(const Invocation *invocation, uint64_t *count)
+{
+    *count = processor_count();
+    if (!option_number(invocation, "--jobs", count)) {
+        return false;
+    }
+    if (*count == 0) {
+        report_failure(invocation->diagnostics, STATUS_USAGE, "`--jobs` must be at least 1");
+    }
+    *count = *count < MOST_JOBS ? *count : MOST_JOBS;
+    return *count > 0;
+}
+
+bool read_engine_list(const Invocation *invocation, const char *names, EngineList *engines)
+{
+    do {
+        size_t length = strcspn(names, ", ");
+        const EngineKind *engine =
+            engine_named(arena_copy(invocation->arena, names, length), invocation->diagnostics);
+        if (engine == NULL) {
+            return false;
+        }
+        VECTOR_PUSH(invocation->arena, engines, engine);
+        names += length + strspn(names + length, ", ");
+    } while (*names != '\0');
+    return true;
+}
+
+Status conclude_batch(Invocation *invocation, const TestRecordList *records)
+{
+    const char *path = option_text(invocation, "--junit");
+    if (path != NULL) {
+        junit_write(invocation->arena, path,
+                    arena_format(invocation->arena, "boonhw %s", invocation->command->name),
+                    records, invocation->diagnostics);
+    }
+    Status worst = STATUS_OK;
+    for (size_t index = 0; index < records->count; index++) {
+        Status status = records->items[index].result.status;
+        worst = status > worst ? status : worst;
+    }
+    return worst;
+}
+
+Status report_diagnostics(Diagnostics *diagnostics, FILE *report)
+{
+    diagnostics_flush(diagnostics, REPORT_PLAIN, report);
+    return diagnostics->status == STATUS_TOOL ? STATUS_TOOL : STATUS_FAILED;
+}
+
+const char *plural_ending(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+FILE *capture_start(Capture *capture)
+{
+    capture->stream = open_memstream(&capture->bytes, &capture->length);
+    return capture->stream;
+}
+
+char *capture_end(Capture *capture, Arena *arena)
+{
+    fclose(capture->stream);
+    char *text = arena_copy(arena, capture->bytes, capture->length);
+    free(capture->bytes);
+    return text;
+}

@@ -1,0 +1,110 @@
+#include "cli/shared/building.h"
+
+#include <strings.h>
+
+const Option BOARD_OPTIONS[] = {
+    {"--board", "BOARD", "a name from `boonhw boards`, or a board file of your own"},
+    {"--device", "CHIP", "for a board that is sold with several"},
+    {"--pin", "PORT=SIGNAL", "bind a port to a board signal, a package pin or `none`"},
+    {"-o", "DIR", "the folder for the results (default: build/BOARD)"},
+    {"--seed", "N", "for placement, and for random inputs (default: 1)"},
+    {0},
+};
+
+static bool choose_device(const Invocation *invocation, Board *board, const char *device)
+{
+    TextBuffer choices = {.arena = invocation->arena};
+    for (size_t index = 0; index < board->devices.count; index++) {
+        if (strcasecmp(board->devices.items[index], device) == 0) {
+            board->device = board->devices.items[index];
+            return true;
+        }
+        text_format(&choices, "%s%s", index ? ", " : "", board->devices.items[index]);
+    }
+    report_failure(invocation->diagnostics, STATUS_USAGE, "%s comes with %s, not with `%s`",
+                   board->name, text_of(&choices), device);
+    return false;
+}
+
+const Board *invocation_board(const Invocation *invocation)
+{
+    const char *name = option_text(invocation, "--board");
+    const char *device = option_text(invocation, "--device");
+    if (!name) {
+        diagnostic_hint(report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` needs --board",
+                                       invocation->command->name),
+                        "`boonhw boards` lists them");
+        return NULL;
+    }
+    Board *board = board_load(invocation->arena, name, invocation->diagnostics);
+    return board && (!device || choose_device(invocation, board, device)) ? board : NULL;
+}
+
+const Target *invocation_target(Invocation *invocation, const Board *board)
+{
+    Arena *arena = invocation->arena;
+    uint64_t wanted_hz = invocation->compile.clock_hz;
+    Clocking clocking;
+    if (!clocking_choose(board, wanted_hz, &clocking, invocation->diagnostics)) {
+        return NULL;
+    }
+    if (wanted_hz && clocking.hertz != wanted_hz) {
+        invocation_note(invocation,
+                        "the nearest clock that %s can make is %s; timers use that rate",
+                        board->name, frequency_text(arena, (double)clocking.hertz));
+    }
+    if (board->devices.count > 1 && !option_given(invocation, "--device")) {
+        invocation_note(invocation,
+                        "building for the %s; --device chooses another of this board's chips",
+                        board->device);
+    }
+    invocation->compile.clock_hz = clocking.hertz;
+    const Graph *graph = invocation_compile(invocation);
+    const Target *target =
+        graph ? target_create(arena, graph, board, &clocking, option_texts(invocation, "--pin"),
+                              invocation->diagnostics)
+              : NULL;
+    invocation_flush(invocation);
+    return target;
+}
+
+static void print_pins(const Target *target)
+{
+    TerminalList terminals = target->pinout->terminals;
+    for (size_t index = 0; index < terminals.count; index++) {
+        const Terminal *terminal = &terminals.items[index];
+        for (uint32_t bit = 0; bit < terminal->width; bit++) {
+            const Wire *wire = &terminal->wires[bit];
+            if (wire->kind == WIRE_PIN) {
+                printf("  %-12s %s pin %s%s%s%s\n", terminal_bit_name(target->arena, terminal, bit),
+                       terminal->is_input ? "<-" : "->", wire->pin, wire->signal ? ", " : "",
+                       wire->signal ? wire->signal->name : "",
+                       wire->marks.is_active_low ? ", active low" : "");
+            }
+        }
+    }
+}
+
+bool invocation_synthesize(Invocation *invocation, const Target *target, bool needs_bitstream,
+                           Results *results)
+{
+    Arena *arena = invocation->arena;
+    const Board *board = target->board;
+    const char *folder = option_text(invocation, "-o");
+    SynthesisOptions options = {
+        .folder = folder ? folder : arena_format(arena, "build/%s", board->name),
+        .seed = 1,
+        .needs_bitstream = needs_bitstream,
+        .progress = stdout,
+    };
+    if (!option_number(invocation, "--seed", &options.seed)) {
+        return false;
+    }
+    printf("%s for %s (%s) at %s%s\n", target->graph->name, board->title, board->device,
+           frequency_text(arena, (double)target->clocking.hertz),
+           target->clocking.has_pll ? ", from the PLL" : "");
+    print_pins(target);
+    bool is_built = synthesize(target, &options, results, invocation->diagnostics);
+    fflush(stdout);
+    return is_built;
+}

@@ -1,0 +1,129 @@
+#include "hw/flow/check/bitstream_model.h"
+
+#include "compiler/base/embedded.h"
+#include "hw/flow/synthesis/family.h"
+#include "sim/host/files.h"
+#include "sim/host/tool.h"
+#include "sim/rtl/rtl.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_MODEL = 1 << 30
+};
+
+// icebox_vlog reads no more than this of a constraint file.
+static const char *pin_names(const Target *target)
+{
+    TextBuffer text = {.arena = target->arena};
+    text_format(&text, "set_io " OSCILLATOR_PORT " %s\n", target->board->clock_pin);
+    for (size_t index = 0; index < target->pinout->pads.count; index++) {
+        const Pad *pad = &target->pinout->pads.items[index];
+        text_format(&text, "set_io %s %s\n", pad->name, pad->pin);
+    }
+    return text_of(&text);
+}
+
+static const char *unpack_in(const Target *target, const char *path, const char *folder,
+                             Diagnostics *diagnostics)
+{
+    Arena *arena = target->arena;
+    const char *package = lower_case(arena, target->board->package);
+    const char *unpack[] = {"iceunpack", "chip.bin", "chip.asc", NULL};
+    const char *convert[] = {"icebox_vlog", "-s",       "-d",       package,
+                             "-p",          "chip.pcf", "chip.asc", NULL};
+    ToolCommand unpacking = {unpack, folder, arena_format(arena, "%s/unpack.log", folder), false};
+    ToolCommand converting = {convert, folder, arena_format(arena, "%s/chip.v", folder), false};
+    if (!output_copy(arena, arena_format(arena, "%s/chip.bin", folder), path, diagnostics) ||
+        !output_write_text(arena, arena_format(arena, "%s/chip.pcf", folder), pin_names(target),
+                           diagnostics) ||
+        !tool_run(arena, &unpacking, diagnostics) || !tool_run(arena, &converting, diagnostics)) {
+        return NULL;
+    }
+    const SourceFile *model = source_read(arena, converting.log_path, LONGEST_MODEL);
+    if (!model) {
+        report_failure(diagnostics, STATUS_TOOL, "cannot read what icebox_vlog wrote");
+    }
+    return model ? model->text : NULL;
+}
+
+static const char *chip_text(const Target *target, const char *path, Diagnostics *diagnostics)
+{
+    const char *folder = scratch_create(target->arena, diagnostics);
+    if (!folder) {
+        return NULL;
+    }
+    const char *text = unpack_in(target, path, folder, diagnostics);
+    scratch_remove(folder);
+
+    // Yosys's model of the PLL is an empty box, so ours takes its place.
+    const char *pll = text ? strstr(text, "SB_PLL40_") : NULL;
+    return pll ? arena_format(target->arena, "%.*sideal_pll%s", (int)(pll - text), text,
+                              pll + strcspn(pll, " "))
+               : text;
+}
+
+static const char *bench_text(const Target *target, RtlSetup *setup)
+{
+    Arena *arena = target->arena;
+    TextBuffer ports = {.arena = arena};
+    TextBuffer pulls = {.arena = arena};
+    TextBuffer connections = {.arena = arena};
+    for (size_t index = 0; index < target->pinout->pads.count; index++) {
+        const Pad *pad = &target->pinout->pads.items[index];
+        VECTOR_PUSH(arena, &setup->inputs, arena_format(arena, "outside_%s", pad->name));
+        VECTOR_PUSH(arena, &setup->outputs, pad->name);
+        text_format(&ports, ",\n    input wire outside_%s,\n    output wire %s", pad->name,
+                    pad->name);
+        if (pad->is_read || pad->can_float) {
+            text_format(&pulls, "    assign (weak0, weak1) %s = outside_%s;\n", pad->name,
+                        pad->name);
+        }
+        text_format(&connections, ",\n        .%s(%s)", pad->name, pad->name);
+    }
+    const PllSettings *pll = &target->clocking.pll;
+    TemplateField fields[] = {
+        {"PORTS", text_of(&ports)},
+        {"PULLS", text_of(&pulls)},
+        {"CONNECTIONS", text_of(&connections)},
+        {"PLL_SETTINGS", arena_format(arena, "4'd%u, 7'd%u, 3'd%u, 3'd%u", pll->divr, pll->divf,
+                                      pll->divq, pll->filter_range)},
+    };
+    TextBuffer text = {.arena = arena};
+    template_fill(&text, "board/bitstream_bench.v", fields, COUNT_OF(fields));
+    return text_of(&text);
+}
+
+// A design with nothing in it but a pair of ports for each pad, which lays out the frames.
+static Design *pad_design(const Target *target)
+{
+    Graph *graph = ARENA_NEW(target->arena, Graph);
+    graph->name = target->graph->name;
+    graph->source = target->graph->source;
+    graph->clock_hz = target->clocking.source_hz;
+    for (size_t index = 0; index < target->pinout->pads.count; index++) {
+        Port port = {.name = target->pinout->pads.items[index].name, .type = &TYPE_OF_BOOL};
+        VECTOR_PUSH(target->arena, &graph->inputs, port);
+        VECTOR_PUSH(target->arena, &graph->outputs, port);
+    }
+    return design_create(target->arena, graph, ARENA_NEW(target->arena, StateTable),
+                         &(DesignOptions){0});
+}
+
+Engine *bitstream_open(const Target *target, const char *path, uint64_t warm_up_cycles,
+                       Diagnostics *diagnostics)
+{
+    const char *chip = chip_text(target, path, diagnostics);
+    if (!chip) {
+        return NULL;
+    }
+    RtlSetup setup = {.simulator = RTL_ICARUS,
+                      .uses_ice40_cells = true,
+                      .top = "bitstream_bench",
+                      .clock = OSCILLATOR_PORT,
+                      .warm_up_clocks = warm_up_cycles};
+    RtlSource bench = {"bitstream_bench.v", bench_text(target, &setup)};
+    VECTOR_PUSH(target->arena, &setup.sources, (RtlSource){"chip.v", chip});
+    VECTOR_PUSH(target->arena, &setup.sources, bench);
+    return rtl_open(pad_design(target), &setup, diagnostics);
+}

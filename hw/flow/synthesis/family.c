@@ -1,0 +1,198 @@
+#include "hw/flow/synthesis/family.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const Family FAMILIES[] = {
+    [FAMILY_ICE40] = {"synth_ice40", "nextpnr-ice40", "icepack", "pcf", "bin", .luts = {"SB_LUT4"},
+                      .flip_flops = {"SB_DFF"}, .block_rams = {"SB_RAM40"},
+                      .has_packaged_tools = true},
+    [FAMILY_ECP5] = {"synth_ecp5", "nextpnr-ecp5", "ecppack", "lpf", "bit", .luts = {"LUT4"},
+                     .flip_flops = {"TRELLIS_FF"}, .block_rams = {"DP16KD", "PDPW16KD"}},
+    [FAMILY_GOWIN] = {"synth_gowin", "nextpnr-himbaechel", "gowin_pack", "cst", "fs",
+                      .luts = {"LUT"}, .flip_flops = {"DFF"}, .block_rams = {"SP", "SDP", "DP"}},
+};
+
+const Family *family_of(const Board *board)
+{
+    return &FAMILIES[board->family];
+}
+
+const char *lower_case(Arena *arena, const char *text)
+{
+    char *lowered = arena_format(arena, "%s", text);
+    for (char *letter = lowered; *letter; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return lowered;
+}
+
+// No fewer than the board's chip has.
+static uint64_t most_flip_flops(Arena *arena, const Board *board)
+{
+    static const uint64_t largest[] = {
+        [FAMILY_ICE40] = 7680, [FAMILY_ECP5] = 84000, [FAMILY_GOWIN] = 140000};
+    const char *device = lower_case(arena, board->device);
+    if (text_equal(device, "hx1k") || text_equal(device, "lp1k")) {
+        return 1280;
+    }
+    return text_equal(device, "up5k") ? 5280 : largest[board->family];
+}
+
+static const char *memory_selection(const Target *target, size_t index)
+{
+    return arena_format(target->arena, "c:" DESIGN_INSTANCE ".%s ",
+                        target->module->memories.items[index]);
+}
+
+// Yosys would spend many minutes turning a large memory into flip-flops that cannot fit, so the
+// script stops if one is left once block RAM is mapped. It does not pass `-json` to the family's
+// own command, since synth_gowin then leaves out block RAM for the sake of an older placer.
+const char *synthesis_script(const Target *target)
+{
+    const char *pass = family_of(target->board)->synthesis_pass;
+    uint64_t flip_flops = most_flip_flops(target->arena, target->board);
+    TextBuffer script = {.arena = target->arena};
+    text_format(&script, "read_verilog " DESIGN_FILE " " TOP_FILE "\n%s -top %s -run :map_ffram\n",
+                pass, target->top_name);
+    for (size_t index = 0; index < target->netlist->memories.count; index++) {
+        const NetMemory *memory = &target->netlist->memories.items[index];
+        if (memory->writes.count > 0) {
+            text_format(&script, "select -assert-none %sr:WIDTH>%" PRIu64 " %%i\n",
+                        memory_selection(target, index), flip_flops / memory->size);
+        }
+    }
+    text_format(&script, "%s -top %s -run map_ffram:\nwrite_json " NETLIST_FILE "\n", pass,
+                target->top_name);
+    return text_of(&script);
+}
+
+const NetMemory *refused_memory(const Target *target, const char *log)
+{
+    const char *complaint = strstr(log, "selection is not empty");
+    for (size_t index = 0; complaint && index < target->netlist->memories.count; index++) {
+        if (strstr(complaint, memory_selection(target, index))) {
+            return &target->netlist->memories.items[index];
+        }
+    }
+    return NULL;
+}
+
+static void constrain_pad(TextBuffer *text, FamilyKind family, const Pad *pad)
+{
+    switch (family) {
+    case FAMILY_ICE40:
+        text_format(text, "set_io %s%s %s\n", pad->has_pull_up ? "-pullup yes " : "", pad->name,
+                    pad->pin);
+        break;
+    case FAMILY_ECP5:
+        text_format(text, "LOCATE COMP \"%s\" SITE \"%s\";\n", pad->name, pad->pin);
+        text_format(text, "IOBUF PORT \"%s\" IO_TYPE=LVCMOS33%s;\n", pad->name,
+                    pad->has_pull_up ? " PULLMODE=UP" : "");
+        break;
+    case FAMILY_GOWIN:
+        text_format(text, "IO_LOC \"%s\" %s;\n", pad->name, pad->pin);
+        if (pad->has_pull_up) {
+            text_format(text, "IO_PORT \"%s\" PULL_MODE=UP;\n", pad->name);
+        }
+        break;
+    }
+}
+
+const char *constraints_text(const Target *target)
+{
+    const Board *board = target->board;
+    double megahertz = (double)board->clock_hz / 1e6;
+    TextBuffer text = {.arena = target->arena};
+    constrain_pad(&text, board->family, &(Pad){.name = OSCILLATOR_PORT, .pin = board->clock_pin});
+    if (board->family == FAMILY_ICE40) {
+        text_format(&text, "set_frequency " OSCILLATOR_PORT " %.6f\n", megahertz);
+    } else if (board->family == FAMILY_ECP5) {
+        text_format(&text, "FREQUENCY PORT \"" OSCILLATOR_PORT "\" %.6f MHZ;\n", megahertz);
+    }
+    for (size_t index = 0; index < target->pinout->pads.count; index++) {
+        constrain_pad(&text, board->family, &target->pinout->pads.items[index]);
+    }
+    return text_of(&text);
+}
+
+// Gives the head and the tail, both ended by NULL, as one list.
+static const char *const *joined(Arena *arena, const char *const *head, const char *const *tail)
+{
+    TextList list = {0};
+    for (; *head; head++) {
+        VECTOR_PUSH(arena, &list, *head);
+    }
+    for (; tail && *tail; tail++) {
+        VECTOR_PUSH(arena, &list, *tail);
+    }
+    VECTOR_PUSH(arena, &list, NULL);
+    return list.items;
+}
+
+// LFE5U-25F is `--25k`, and LFE5UM5G-85F is `--um5g-85k`.
+static const char *ecp5_switch(Arena *arena, const char *device)
+{
+    const char *name = lower_case(arena, device);
+    int series = (int)strcspn(name, "-");
+    int common = (int)strlen("lfe5");
+    unsigned long size = name[series] ? strtoul(name + series + 1, NULL, 10) : 0;
+    if (series <= common + 1) {
+        return arena_format(arena, "--%luk", size);
+    }
+    return arena_format(arena, "--%.*s-%luk", series - common, name + common, size);
+}
+
+const char *const *placer_arguments(const Target *target, uint64_t seed)
+{
+    Arena *arena = target->arena;
+    const Board *board = target->board;
+    const char *rate = arena_format(arena, "%.6f", (double)target->clocking.hertz / 1e6);
+    const char *const common[] = {family_of(board)->placer,
+                                  "--json",
+                                  NETLIST_FILE,
+                                  "--freq",
+                                  rate,
+                                  "--seed",
+                                  arena_format(arena, "%" PRIu64, seed % INT32_MAX),
+                                  "--report",
+                                  TIMING_FILE,
+                                  "--timing-allow-fail",
+                                  NULL};
+    const char *const ice40[] = {arena_format(arena, "--%s", lower_case(arena, board->device)),
+                                 "--package",
+                                 lower_case(arena, board->package),
+                                 "--pcf",
+                                 CONSTRAINTS_FILE,
+                                 "--asc",
+                                 ROUTED_FILE,
+                                 NULL};
+    const char *const ecp5[] = {ecp5_switch(arena, board->device),
+                                "--package",
+                                board->package,
+                                "--lpf",
+                                CONSTRAINTS_FILE,
+                                "--textcfg",
+                                ROUTED_FILE,
+                                NULL};
+    const char *const gowin[] = {
+        "--device", board->device,
+        "--vopt",   arena_format(arena, "family=%s", board->die ? board->die : ""),
+        "--vopt",   arena_format(arena, "cst=%s", CONSTRAINTS_FILE),
+        "--write",  ROUTED_FILE,
+        NULL};
+    const char *const *own[] = {
+        [FAMILY_ICE40] = ice40, [FAMILY_ECP5] = ecp5, [FAMILY_GOWIN] = gowin};
+    return joined(arena, common, own[board->family]);
+}
+
+const char *const *packer_arguments(const Target *target)
+{
+    const Board *board = target->board;
+    const char *const program[] = {family_of(board)->packer, NULL};
+    const char *const lattice[] = {ROUTED_FILE, BITSTREAM_FILE, NULL};
+    const char *const gowin[] = {"-d", board->die, "-o", BITSTREAM_FILE, ROUTED_FILE, NULL};
+    return joined(target->arena, program, board->family == FAMILY_GOWIN ? gowin : lattice);
+}

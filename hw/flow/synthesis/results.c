@@ -1,0 +1,151 @@
+#include "hw/flow/synthesis/results.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    REPORT_VERSION = 1
+};
+
+const char *resource_title(const Resource *resource)
+{
+    static const char *const titles[][2] = {
+        {"ICESTORM_LC", "logic cells"}, {"ICESTORM_RAM", "block RAMs"}, {"SB_IO", "I/O cells"},
+        {"SB_GB", "global nets"},       {"ICESTORM_PLL", "PLLs"},
+    };
+    for (size_t index = 0; index < COUNT_OF(titles); index++) {
+        if (text_equal(titles[index][0], resource->name)) {
+            return titles[index][1];
+        }
+    }
+    return resource->name;
+}
+
+static const char *place_of(Arena *arena, Span span)
+{
+    return span.file ? arena_format(arena, "%s:%u", span.file->path, span_line(span)) : "";
+}
+
+static void print_path(Arena *arena, PathSteps path, FILE *stream)
+{
+    int width = 0;
+    for (size_t index = 0; index < path.count; index++) {
+        int length = (int)strlen(path.items[index].name);
+        width = length > width ? length : width;
+    }
+    fputs(path.count ? "critical path:\n" : "", stream);
+    for (const PathStep *step = path.items; step < path.items + path.count; step++) {
+        const char *time =
+            step->arrival_ns > 0 ? arena_format(arena, "%.1f ns", step->arrival_ns) : "";
+        fprintf(stream, "  %9s  %-*s  %s\n", time, width, step->name, place_of(arena, step->span));
+    }
+}
+
+void results_print(const Target *target, const Results *results, FILE *stream)
+{
+    fprintf(stream, "cells: %" PRIu64 " LUTs, %" PRIu64 " flip-flops, %" PRIu64 " block RAMs\n",
+            results->luts, results->flip_flops, results->block_rams);
+    for (size_t index = 0; index < results->resources.count; index++) {
+        const Resource *resource = &results->resources.items[index];
+        if (resource->used > 0 && resource->available > 0) {
+            fprintf(stream, "  %-12s %6" PRIu64 " of %5" PRIu64 "  %3.0f%%\n",
+                    resource_title(resource), resource->used, resource->available,
+                    100.0 * (double)resource->used / (double)resource->available);
+        }
+    }
+    if (results->fmax_hz > 0) {
+        fprintf(stream, "clock: achieves %.2f MHz and needs %s, so timing is %s\n",
+                results->fmax_hz / 1e6,
+                frequency_text(target->arena, (double)target->clocking.hertz),
+                results->is_timing_met ? "met" : "missed");
+        print_path(target->arena, results->critical_path, stream);
+    }
+}
+
+// A file's name need not be UTF-8, which JSON demands.
+static json_t *text_or_null(const char *text)
+{
+    json_t *value = text ? json_string(text) : NULL;
+    return value ? value : json_null();
+}
+
+static json_t *real_or_null(double value)
+{
+    return value > 0 ? json_real(value) : json_null();
+}
+
+static json_t *path_json(PathSteps path)
+{
+    json_t *steps = json_array();
+    for (size_t index = 0; index < path.count; index++) {
+        const PathStep *step = &path.items[index];
+        const SourceFile *file = step->span.file;
+        json_array_append_new(steps,
+                              json_pack("{so so so so}", "name", text_or_null(step->name), "file",
+                                        text_or_null(file ? file->path : NULL), "line",
+                                        file ? json_integer(span_line(step->span)) : json_null(),
+                                        "arrival_ns", real_or_null(step->arrival_ns)));
+    }
+    return steps;
+}
+
+static json_t *resources_json(const Results *results)
+{
+    json_t *resources = json_object();
+    for (size_t index = 0; index < results->resources.count; index++) {
+        const Resource *resource = &results->resources.items[index];
+        json_object_set_new(resources, resource->name,
+                            json_pack("{sI sI}", "used", (json_int_t)resource->used, "available",
+                                      (json_int_t)resource->available));
+    }
+    return resources;
+}
+
+static json_t *pins_json(const Target *target)
+{
+    json_t *pins = json_object();
+    TerminalList terminals = target->pinout->terminals;
+    for (size_t index = 0; index < terminals.count; index++) {
+        const Terminal *terminal = &terminals.items[index];
+        for (uint32_t bit = 0; bit < terminal->width; bit++) {
+            if (terminal->wires[bit].kind == WIRE_PIN) {
+                json_object_set_new(pins, terminal_bit_name(target->arena, terminal, bit),
+                                    json_string(terminal->wires[bit].pin));
+            }
+        }
+    }
+    return pins;
+}
+
+const char *results_json(const Target *target, const Results *results)
+{
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"version", json_integer(REPORT_VERSION)},
+        {"top", text_or_null(target->graph->name)},
+        {"board", text_or_null(target->board->name)},
+        {"device", json_string(target->board->device)},
+        {"clock_hz", json_integer((json_int_t)target->clocking.hertz)},
+        {"luts", json_integer((json_int_t)results->luts)},
+        {"ffs", json_integer((json_int_t)results->flip_flops)},
+        {"brams", json_integer((json_int_t)results->block_rams)},
+        {"fmax_mhz", real_or_null(results->fmax_hz / 1e6)},
+        {"timing_met", results->is_routed ? json_boolean(results->is_timing_met) : json_null()},
+        {"utilization", resources_json(results)},
+        {"critical_path", path_json(results->critical_path)},
+        {"pins", pins_json(target)},
+    };
+    json_t *report = json_object();
+    for (size_t index = 0; index < COUNT_OF(members); index++) {
+        json_object_set_new(report, members[index].key, members[index].value);
+    }
+    char *dumped = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    const char *text = arena_format(target->arena, "%s\n", dumped);
+    free(dumped);
+    json_decref(report);
+    return text;
+}

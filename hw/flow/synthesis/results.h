@@ -1,0 +1,43 @@
+// What the tools made of a design: cells, room on the chip and speed.
+#pragma once
+
+#include "hw/flow/target/target.h"
+
+#include <stdio.h>
+
+// One kind of site on the chip, by nextpnr's name for it.
+typedef struct {
+    const char *name;
+    uint64_t used;
+    uint64_t available;
+} Resource;
+
+typedef struct {
+    const char *name; // in the source, where it has one
+    Span span;
+    double arrival_ns; // 0 where synthesis kept no wire by which to time it
+} PathStep;
+
+typedef VECTOR(PathStep) PathSteps;
+
+typedef struct {
+    uint64_t luts;
+    uint64_t flip_flops;
+    uint64_t block_rams;
+    VECTOR(Resource) resources; // empty before placement
+
+    bool is_routed;
+    bool is_timing_met;
+    double fmax_hz;
+    PathSteps critical_path;
+
+    const char *bitstream_path; // NULL if there is none
+} Results;
+
+// "logic cells" for ICESTORM_LC.
+const char *resource_title(const Resource *resource);
+
+void results_print(const Target *target, const Results *results, FILE *stream);
+
+// The text of report.json.
+const char *results_json(const Target *target, const Results *results);

@@ -1,0 +1,202 @@
+// The tools never see a path or a text of the user's: they work in a scratch folder on files with
+// fixed names.
+#include "hw/flow/synthesis/synthesis.h"
+
+#include "hw/flow/synthesis/advice.h"
+#include "hw/flow/synthesis/family.h"
+#include "hw/flow/synthesis/tool_reports.h"
+#include "sim/host/files.h"
+#include "sim/host/tool.h"
+
+#include <time.h>
+
+#define PLACER_LOG "nextpnr.log"
+
+enum {
+    LONGEST_LOG = 1 << 30
+};
+
+typedef struct {
+    Arena *arena;
+    const Target *target;
+    const Family *family;
+    const SynthesisOptions *options;
+    Results *results;
+    Diagnostics *diagnostics;
+    const char *scratch;
+} Flow;
+
+static const char *in_scratch(const Flow *flow, const char *name)
+{
+    return arena_format(flow->arena, "%s/%s", flow->scratch, name);
+}
+
+// DIR/TOP followed by the ending.
+static const char *product_path(const Flow *flow, const char *separator, const char *ending)
+{
+    return arena_format(flow->arena, "%s/%s%s%s", flow->options->folder, flow->target->graph->name,
+                        separator, ending);
+}
+
+static const char *in_folder(const Flow *flow, const char *name)
+{
+    return arena_format(flow->arena, "%s/%s", flow->options->folder, name);
+}
+
+static bool write_input(const Flow *flow, const char *name, const char *kept_path, const char *text)
+{
+    return output_write_text(flow->arena, in_scratch(flow, name), text, flow->diagnostics) &&
+           output_write_text(flow->arena, kept_path, text, flow->diagnostics);
+}
+
+static bool keep(const Flow *flow, const char *name, const char *kept_path)
+{
+    return output_copy(flow->arena, kept_path, in_scratch(flow, name), flow->diagnostics);
+}
+
+static ToolCommand command_for(const Flow *flow, const char *const *arguments, const char *log)
+{
+    return (ToolCommand){arguments, flow->scratch, in_scratch(flow, log), false};
+}
+
+// Gives the tool's exit status, or -1 if it reported that it could not start it.
+static int run_step(const Flow *flow, const char *title, const ToolCommand *command)
+{
+    FILE *progress = flow->options->progress;
+    struct timespec start;
+    struct timespec end;
+    Process process;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    if (!process_start(flow->arena, command, &process, flow->diagnostics)) {
+        return -1;
+    }
+    fprintf(progress, "%s with %s ... ", title, command->arguments[0]);
+    fflush(progress);
+    int status = process_wait(&process);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    double seconds =
+        (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
+    fprintf(progress, "%s%.1f s\n", status == 0 ? "" : "failed after ", seconds);
+    fflush(progress);
+    return status;
+}
+
+static bool succeeded(const Flow *flow, const ToolCommand *command, int status)
+{
+    if (status > 0) {
+        tool_report_failure(flow->arena, command, status, flow->diagnostics);
+    }
+    return status == 0;
+}
+
+static const char *log_of(const Flow *flow, const ToolCommand *command)
+{
+    const SourceFile *file = source_read(flow->arena, command->log_path, LONGEST_LOG);
+    return file ? file->text : "";
+}
+
+static bool make_netlist(const Flow *flow)
+{
+    const Target *target = flow->target;
+    if (!output_write_text(flow->arena, in_scratch(flow, "script.ys"), synthesis_script(target),
+                           flow->diagnostics) ||
+        !write_input(flow, DESIGN_FILE, product_path(flow, ".", "v"), target->module->text) ||
+        !write_input(flow, TOP_FILE, product_path(flow, "_", "board.v"), target->top_text) ||
+        !write_input(flow, CONSTRAINTS_FILE,
+                     product_path(flow, ".", flow->family->constraints_extension),
+                     constraints_text(target))) {
+        return false;
+    }
+    const char *arguments[] = {"yosys", "-s", "script.ys", NULL};
+    ToolCommand command = command_for(flow, arguments, "yosys.log");
+    int status = run_step(flow, "synthesizing", &command);
+    if (status < 0 || !keep(flow, "yosys.log", in_folder(flow, "yosys.log")) ||
+        (status > 0 && advise_on_synthesis(target, log_of(flow, &command), flow->diagnostics))) {
+        return false;
+    }
+    return succeeded(flow, &command, status) &&
+           keep(flow, NETLIST_FILE, product_path(flow, ".", "netlist.json")) &&
+           read_cell_counts(target, flow->scratch, flow->results, flow->diagnostics);
+}
+
+static bool place_and_route(const Flow *flow)
+{
+    const Target *target = flow->target;
+    ToolCommand command =
+        command_for(flow, placer_arguments(target, flow->options->seed), PLACER_LOG);
+    int status = run_step(flow, "placing and routing", &command);
+    if (status < 0 || !keep(flow, PLACER_LOG, in_folder(flow, PLACER_LOG))) {
+        return false;
+    }
+    const char *log = log_of(flow, &command);
+    read_resources(flow->arena, log, flow->results);
+    if (status > 0 && advise_on_placement(target, flow->results, log, flow->diagnostics)) {
+        return false;
+    }
+    if (!succeeded(flow, &command, status) ||
+        !read_timing(target, flow->scratch, flow->results, flow->diagnostics)) {
+        return false;
+    }
+    if (!flow->results->is_timing_met) {
+        advise_on_timing(target, flow->results, flow->diagnostics);
+    }
+    return flow->results->is_timing_met;
+}
+
+static bool pack(const Flow *flow)
+{
+    ToolCommand command = command_for(flow, packer_arguments(flow->target), "packer.log");
+    const char *path = product_path(flow, ".", flow->family->bitstream_extension);
+    if (!succeeded(flow, &command, run_step(flow, "packing", &command)) ||
+        !keep(flow, BITSTREAM_FILE, path)) {
+        return false;
+    }
+    flow->results->bitstream_path = path;
+    return true;
+}
+
+static bool run_flow(const Flow *flow, bool ends_at_netlist)
+{
+    if (!make_netlist(flow)) {
+        return false;
+    }
+    FILE *stream = flow->options->progress;
+    bool is_built = ends_at_netlist || (place_and_route(flow) && pack(flow));
+    results_print(flow->target, flow->results, stream);
+    if (ends_at_netlist) {
+        fprintf(stream,
+                "netlist: %s\nconstraints: %s\nno bitstream: that takes %s and %s on PATH\n",
+                product_path(flow, ".", "netlist.json"),
+                product_path(flow, ".", flow->family->constraints_extension), flow->family->placer,
+                flow->family->packer);
+    } else if (is_built) {
+        fprintf(stream, "bitstream: %s\n", flow->results->bitstream_path);
+    }
+    return output_write_text(flow->arena, in_folder(flow, "report.json"),
+                             results_json(flow->target, flow->results), flow->diagnostics) &&
+           is_built;
+}
+
+bool synthesize(const Target *target, const SynthesisOptions *options, Results *results,
+                Diagnostics *diagnostics)
+{
+    Arena *arena = target->arena;
+    const Family *family = family_of(target->board);
+    bool ends_at_netlist = !family->has_packaged_tools && !options->needs_bitstream &&
+                           !(tool_find(arena, family->placer) && tool_find(arena, family->packer));
+    if (!tool_require(arena, "yosys", diagnostics) ||
+        !(ends_at_netlist || (tool_require(arena, family->placer, diagnostics) &&
+                              tool_require(arena, family->packer, diagnostics))) ||
+        !folder_create(arena, options->folder, diagnostics)) {
+        return false;
+    }
+    *results = (Results){0};
+    Flow flow = {
+        arena, target, family, options, results, diagnostics, scratch_create(arena, diagnostics)};
+    if (!flow.scratch) {
+        return false;
+    }
+    bool is_done = run_flow(&flow, ends_at_netlist);
+    scratch_remove(flow.scratch);
+    return is_done;
+}

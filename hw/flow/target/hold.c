@@ -1,0 +1,73 @@
+#include "hw/flow/target/hold.h"
+
+// Makes a vector independent of the one that it was copied from.
+#define VECTOR_DETACH(arena, vector)                                                               \
+    do {                                                                                           \
+        if ((vector)->count) {                                                                     \
+            (vector)->items =                                                                      \
+                arena_copy((arena), (vector)->items, (vector)->count * sizeof *(vector)->items);   \
+        }                                                                                          \
+        (vector)->capacity = (vector)->count;                                                      \
+    } while (0)
+
+typedef struct {
+    Arena *arena;
+    Netlist *netlist;
+    NetId running;
+    NetId *gated; // by the enable's NetId; 0 until it is built
+} Holder;
+
+static NetId add_net(Holder *holder, Net net)
+{
+    VECTOR_PUSH(holder->arena, &holder->netlist->nets, net);
+    return (NetId)holder->netlist->nets.count - 1;
+}
+
+static NetId while_running(Holder *holder, NetId enable)
+{
+    const Net *net = &holder->netlist->nets.items[enable];
+    if (net->operation == NET_CONSTANT) {
+        return mpz_sgn(net->constant) ? holder->running : enable;
+    }
+    if (!holder->gated[enable]) {
+        NetId operands[] = {holder->running, enable};
+        holder->gated[enable] =
+            add_net(holder, (Net){.operation = NET_AND,
+                                  .width = 1,
+                                  .operand_count = COUNT_OF(operands),
+                                  .operands = arena_copy(holder->arena, operands, sizeof operands),
+                                  .span = net->span});
+    }
+    return holder->gated[enable];
+}
+
+// A register's reset needs no gate: all it can do is what the hold does.
+const Netlist *netlist_with_hold(Arena *arena, const Netlist *netlist)
+{
+    Netlist *held = arena_copy(arena, netlist, sizeof *netlist);
+    VECTOR_DETACH(arena, &held->nets);
+    VECTOR_DETACH(arena, &held->inputs);
+    VECTOR_DETACH(arena, &held->registers);
+    VECTOR_DETACH(arena, &held->memories);
+
+    Holder holder = {arena, held, 0, ARENA_ARRAY(arena, NetId, netlist->nets.count)};
+    NetPort port = {.name = "board_running", .type = &TYPE_OF_BOOL};
+    port.net = holder.running = add_net(
+        &holder,
+        (Net){.operation = NET_INPUT, .width = 1, .parameter = (uint32_t)held->inputs.count});
+    VECTOR_PUSH(arena, &held->inputs, port);
+
+    for (size_t index = 0; index < held->registers.count; index++) {
+        Register *state = &held->registers.items[index];
+        state->enable = while_running(&holder, state->enable);
+    }
+    for (size_t index = 0; index < held->memories.count; index++) {
+        NetMemory *memory = &held->memories.items[index];
+        VECTOR_DETACH(arena, &memory->writes);
+        for (size_t position = 0; position < memory->writes.count; position++) {
+            MemoryWrite *write = &memory->writes.items[position];
+            write->enable = while_running(&holder, write->enable);
+        }
+    }
+    return held;
+}

@@ -1,0 +1,32 @@
+// Which pin of the chip each bit of each port is connected to.
+#pragma once
+
+#include "hw/flow/target/terminals.h"
+
+// A pin that is in use.
+typedef struct {
+    const char *name; // as a port of the board top
+    const char *pin;
+    bool has_pull_up;
+    bool is_read;
+    const Terminal *driver; // NULL if the design does not drive it
+    uint32_t driver_bit;
+    bool can_float;   // the driver can let go of it
+    bool is_grounded; // the board wants it low, and no port takes it
+} Pad;
+
+typedef struct {
+    TerminalList terminals;
+    VECTOR(Pad) pads;
+} Pinout;
+
+// Connects by the `--pin` options, then by name, then by kind (`led`, `button`, `switch`).
+// NULL if it reported a port without a pin, or a connection that could not work.
+const Pinout *pinout_create(Arena *arena, const Graph *graph, const Board *board, TextList options,
+                            Diagnostics *diagnostics);
+
+// NULL if the pin is not in use.
+Pad *pinout_pad(const Pinout *pinout, const char *pin);
+
+// `name` or `name[bit]`.
+const char *terminal_bit_name(Arena *arena, const Terminal *terminal, uint32_t bit);

@@ -1,0 +1,27 @@
+// A design made ready for one board: what every step from here to the bitstream works from.
+#pragma once
+
+#include "compiler/verilog/verilog.h"
+#include "hw/flow/target/clocking.h"
+#include "hw/flow/target/pinout.h"
+
+// Names in the board top.
+#define OSCILLATOR_PORT "oscillator"
+#define DESIGN_INSTANCE "core"
+
+typedef struct {
+    Arena *arena;
+    const Board *board;
+    Clocking clocking;
+    const Graph *graph;
+    const Pinout *pinout;
+    const Netlist *netlist; // the module's, which has the hold
+    const VerilogModule *module;
+    const char *top_name; // the board top, a Verilog module around the design's
+    const char *top_text;
+} Target;
+
+// The graph must have been compiled for the clocking's rate. NULL if it reported an error.
+const Target *target_create(Arena *arena, const Graph *graph, const Board *board,
+                            const Clocking *clocking, TextList pin_options,
+                            Diagnostics *diagnostics);

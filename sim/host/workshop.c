@@ -1,0 +1,120 @@
+#include "sim/host/workshop.h"
+
+#include "sim/host/cache.h"
+#include "sim/host/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool workshop_open(Workshop *workshop, Arena *arena, Diagnostics *diagnostics)
+{
+    *workshop = (Workshop){arena, diagnostics, scratch_create(arena, diagnostics)};
+    return workshop->folder != NULL;
+}
+
+void workshop_close(Workshop *workshop)
+{
+    if (workshop->folder != NULL) {
+        scratch_remove(workshop->folder);
+        workshop->folder = NULL;
+    }
+}
+
+const char *workshop_path(const Workshop *workshop, const char *name)
+{
+    return arena_format(workshop->arena, "%s/%s", workshop->folder, name);
+}
+
+bool workshop_write(const Workshop *workshop, const char *name, const char *text)
+{
+    return output_write_text(workshop->arena, workshop_path(workshop, name), text,
+                             workshop->diagnostics);
+}
+
+bool workshop_fill(const Workshop *workshop, const char *name, const char *template_name,
+                   const TemplateField *fields, size_t count)
+{
+    TextBuffer text = {.arena = workshop->arena};
+    template_fill(&text, template_name, fields, count);
+    return workshop_write(workshop, name, text_of(&text));
+}
+
+bool workshop_link(const Workshop *workshop, const char *name, const char *target)
+{
+    char *absolute = realpath(target, NULL);
+    bool is_linked = absolute != NULL && symlink(absolute, workshop_path(workshop, name)) == 0;
+    if (!is_linked) {
+        report_failure(workshop->diagnostics, STATUS_TOOL, "cannot link to %s: %s", target,
+                       strerror(errno));
+    }
+    free(absolute);
+    return is_linked;
+}
+
+const char *workshop_read(const Workshop *workshop, const char *name)
+{
+    const SourceFile *file = source_read(workshop->arena, workshop_path(workshop, name), INT32_MAX);
+    if (file == NULL) {
+        report_failure(workshop->diagnostics, STATUS_TOOL, "cannot read a tool's result %s: %s",
+                       name, strerror(errno));
+        return NULL;
+    }
+    return file->text;
+}
+
+ToolCommand workshop_command(const Workshop *workshop, const char *const *arguments)
+{
+    return (ToolCommand){
+        .arguments = arguments,
+        .folder = workshop->folder,
+        .log_path = workshop_path(workshop, WORKSHOP_LOG),
+    };
+}
+
+bool workshop_run(const Workshop *workshop, const char *const *arguments)
+{
+    ToolCommand command = workshop_command(workshop, arguments);
+    return tool_run(workshop->arena, &command, workshop->diagnostics);
+}
+
+bool workshop_make(const Workshop *workshop, const char *name, const char *cached,
+                   const char *const *arguments)
+{
+    if (cache_has(cached)) {
+        return workshop_link(workshop, name, cached);
+    }
+    if (!workshop_run(workshop, arguments)) {
+        return false;
+    }
+    cache_store(workshop->arena, cached, workshop_path(workshop, name));
+    return true;
+}
+
+const char *workshop_identify(const Workshop *workshop, const char *program)
+{
+    const char *path = tool_require(workshop->arena, program, workshop->diagnostics);
+    if (path == NULL) {
+        return NULL;
+    }
+    struct stat file = {0};
+    stat(path, &file);
+    return arena_format(workshop->arena, "%s %lld %lld", path, (long long)file.st_size,
+                        (long long)file.st_mtime);
+}
+
+const char *workshop_ask(const Workshop *workshop, const char *const *arguments)
+{
+    if (tool_require(workshop->arena, arguments[0], workshop->diagnostics) == NULL) {
+        return NULL;
+    }
+    const char *answer = tool_output(workshop->arena, arguments);
+    if (answer == NULL) {
+        report_failure(workshop->diagnostics, STATUS_TOOL, "`%s %s` failed", arguments[0],
+                       arguments[1]);
+        return NULL;
+    }
+    return arena_copy(workshop->arena, answer, strcspn(answer, "\n"));
+}
