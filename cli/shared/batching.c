@@ -63,11 +63,6 @@ Status report_diagnostics(Diagnostics *diagnostics, FILE *report)
     return diagnostics->status == STATUS_TOOL ? STATUS_TOOL : STATUS_FAILED;
 }
 
-const char *plural_ending(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 FILE *capture_start(Capture *capture)
 {
     capture->stream = open_memstream(&capture->bytes, &capture->length);

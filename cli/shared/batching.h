@@ -19,9 +19,6 @@ Status conclude_batch(Invocation *invocation, const TestRecordList *records);
 // Prints a job's diagnostics into its report, and gives their status.
 Status report_diagnostics(Diagnostics *diagnostics, FILE *report);
 
-// "s", unless the count is 1.
-const char *plural_ending(uint64_t count);
-
 // Collects what is printed to a stream as text.
 typedef struct {
     FILE *stream;

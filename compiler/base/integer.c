@@ -1,10 +1,11 @@
 #include "compiler/base/integer.h"
 
+#include "compiler/base/word.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    WORD_BITS = 64,
     LOWEST_FIRST = -1,
     NATIVE_BYTE_ORDER = 0
 };

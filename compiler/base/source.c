@@ -74,14 +74,9 @@ uint32_t span_line(Span span)
     return low + 1;
 }
 
-static uint32_t count_characters(const char *text, uint32_t start, uint32_t end)
+static uint32_t characters_between(const char *text, uint32_t start, uint32_t end)
 {
-    uint32_t count = 0;
-    for (uint32_t offset = start; offset < end; offset++) {
-        bool continues_character = (text[offset] & 0xC0) == 0x80;
-        count += !continues_character;
-    }
-    return count;
+    return start < end ? (uint32_t)utf8_count(text + start, end - start) : 0;
 }
 
 Location span_location(Arena *arena, Span span)
@@ -96,27 +91,8 @@ Location span_location(Arena *arena, Span span)
     return (Location){
         .path = span.file->path,
         .line = line,
-        .column = count_characters(text, line_start, span.start) + 1,
-        .length = count_characters(text, span.start, span.end < line_end ? span.end : line_end),
+        .column = characters_between(text, line_start, span.start) + 1,
+        .length = characters_between(text, span.start, span.end < line_end ? span.end : line_end),
         .line_text = arena_copy(arena, text + line_start, line_end - line_start),
     };
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash == NULL ? path : slash + 1;
-}
-
-const char *path_folder(Arena *arena, const char *path)
-{
-    size_t length = (size_t)(path_name(path) - path);
-    return length == 0 ? "." : arena_copy(arena, path, length == 1 ? 1 : length - 1);
-}
-
-const char *path_stem(Arena *arena, const char *path)
-{
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot == NULL || dot == name ? name : arena_copy(arena, name, (size_t)(dot - name));
 }

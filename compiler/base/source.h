@@ -1,7 +1,7 @@
 // Source files, and places in them.
 #pragma once
 
-#include "compiler/base/arena.h"
+#include "compiler/base/path.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -37,8 +37,3 @@ SourceFile *source_read(Arena *arena, const char *path, size_t longest);
 
 uint32_t span_line(Span span);
 Location span_location(Arena *arena, Span span);
-
-// Parts of a path: for "a/b.bn", the folder "a", the name "b.bn" and the stem "b".
-const char *path_folder(Arena *arena, const char *path);
-const char *path_name(const char *path);
-const char *path_stem(Arena *arena, const char *path);

@@ -1,5 +1,7 @@
 #include "compiler/base/text.h"
 
+#include "compiler/base/word.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -85,14 +87,42 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && text_equal(text + length - suffix_length, suffix);
 }
 
+const char *text_lower_case(Arena *arena, const char *text)
+{
+    char *lowered = arena_copy(arena, text, strlen(text));
+    for (char *letter = lowered; *letter != '\0'; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return lowered;
+}
+
+const char *text_join(Arena *arena, TextList parts, const char *separator)
+{
+    TextBuffer whole = {.arena = arena};
+    for (size_t index = 0; index < parts.count; index++) {
+        text_append(&whole, index > 0 ? separator : "");
+        text_append(&whole, parts.items[index]);
+    }
+    return text_of(&whole);
+}
+
+const char *plural_ending(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+size_t utf8_count(const char *bytes, size_t length)
+{
+    size_t count = 0;
+    for (size_t offset = 0; offset < length; offset++) {
+        count += !utf8_continues(bytes[offset]);
+    }
+    return count;
+}
+
 static bool same_letter(char left, char right)
 {
     return tolower((unsigned char)left) == tolower((unsigned char)right);
-}
-
-static size_t smaller(size_t left, size_t right)
-{
-    return left < right ? left : right;
 }
 
 // Letters inserted, dropped, replaced or swapped with a neighbour, in any letter case.
@@ -106,12 +136,12 @@ static size_t edit_distance(const char *left, size_t left_length, const char *ri
                 cost[row][column] = row + column;
                 continue;
             }
-            size_t best = smaller(cost[row - 1][column], cost[row][column - 1]) + 1;
+            size_t best = least(cost[row - 1][column], cost[row][column - 1]) + 1;
             bool differs = !same_letter(left[row - 1], right[column - 1]);
-            best = smaller(best, cost[row - 1][column - 1] + differs);
+            best = least(best, cost[row - 1][column - 1] + differs);
             if (row > 1 && column > 1 && same_letter(left[row - 1], right[column - 2]) &&
                 same_letter(left[row - 2], right[column - 1])) {
-                best = smaller(best, cost[row - 2][column - 2] + 1);
+                best = least(best, cost[row - 2][column - 2] + 1);
             }
             cost[row][column] = best;
         }

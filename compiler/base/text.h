@@ -1,9 +1,10 @@
-// Text that grows in an arena.
+// Text that grows in an arena, and small jobs on finished text.
 #pragma once
 
-#include "compiler/base/arena.h"
+#include "compiler/base/vector.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // Start one as `TextBuffer text = {.arena = arena};`.
 typedef struct {
@@ -26,6 +27,21 @@ const char *text_of(const TextBuffer *buffer);
 bool text_equal(const char *left, const char *right);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+
+const char *text_lower_case(Arena *arena, const char *text);
+const char *text_join(Arena *arena, TextList parts, const char *separator);
+
+// "s", unless the count is 1.
+const char *plural_ending(uint64_t count);
+
+// Whether the byte is one of those after the first of a character.
+static inline bool utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xC0U) == 0x80U;
+}
+
+// The characters that start within these bytes.
+size_t utf8_count(const char *bytes, size_t length);
 
 // The candidate that `word` is most likely a misspelling of, or NULL if none is close.
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
