@@ -1,8 +1,11 @@
 #include "sim/wave/spool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
 
 enum {
     BLOCK_COUNT = 4
@@ -22,6 +25,16 @@ struct Spool {
     bool is_closed;
 };
 
+static void write_block(Spool *spool, const char *block, size_t size)
+{
+    // Spares the file system its bookkeeping for each page. Only a hint, which a pipe refuses.
+    int file = fileno(spool->stream);
+    (void)fallocate(file, FALLOC_FL_KEEP_SIZE, lseek(file, 0, SEEK_CUR), (off_t)size);
+    if (fwrite(block, 1, size, spool->stream) < size) {
+        spool->failure = errno;
+    }
+}
+
 static void *write_blocks(void *context)
 {
     Spool *spool = context;
@@ -33,10 +46,7 @@ static void *write_blocks(void *context)
         }
         size_t index = spool->written_count % BLOCK_COUNT;
         pthread_mutex_unlock(&spool->lock);
-        if (fwrite(spool->blocks[index], 1, spool->sizes[index], spool->stream) <
-            spool->sizes[index]) {
-            spool->failure = errno;
-        }
+        write_block(spool, spool->blocks[index], spool->sizes[index]);
         pthread_mutex_lock(&spool->lock);
         spool->written_count++;
         pthread_cond_signal(&spool->change);
@@ -45,12 +55,13 @@ static void *write_blocks(void *context)
     return NULL;
 }
 
-Spool *spool_open(Arena *arena, FILE *stream, size_t block_size)
+Spool *spool_open(Arena *arena, FILE *stream, size_t margin)
 {
     Spool *spool = ARENA_NEW(arena, Spool);
     spool->stream = stream;
+    setvbuf(stream, NULL, _IONBF, 0);
     for (size_t index = 0; index < BLOCK_COUNT; index++) {
-        spool->blocks[index] = arena_allocate(arena, block_size);
+        spool->blocks[index] = arena_allocate(arena, SPOOL_BLOCK_SIZE + margin);
     }
     pthread_mutex_init(&spool->lock, NULL);
     pthread_cond_init(&spool->change, NULL);
@@ -62,7 +73,7 @@ char *spool_block(Spool *spool)
     return spool->blocks[spool->submitted_count % BLOCK_COUNT];
 }
 
-void spool_submit(Spool *spool, size_t size)
+static void queue_block(Spool *spool, size_t size)
 {
     pthread_mutex_lock(&spool->lock);
     spool->sizes[spool->submitted_count++ % BLOCK_COUNT] = size;
@@ -71,6 +82,21 @@ void spool_submit(Spool *spool, size_t size)
         pthread_cond_wait(&spool->change, &spool->lock);
     }
     pthread_mutex_unlock(&spool->lock);
+}
+
+char *spool_submit(Spool *spool, const char *end)
+{
+    size_t size = (size_t)(end - spool_block(spool));
+    size_t rest = size % SPOOL_BLOCK_SIZE;
+    queue_block(spool, size - rest);
+    memcpy(spool_block(spool), end - rest, rest);
+    return spool_block(spool) + rest;
+}
+
+void spool_finish(Spool *spool, const char *end)
+{
+    queue_block(spool, (size_t)(end - spool_block(spool)));
+    spool_close(spool);
 }
 
 bool spool_has_failed(Spool *spool)

@@ -42,12 +42,10 @@ bool track_is_label(const Track *track)
     return track->signal->type->kind == TYPE_TAGS || track->signal->type->kind == TYPE_TEXT;
 }
 
-const uint64_t *track_words(const Track *track, const Sample *sample)
+TrackMemory track_memory_create(Arena *arena, const Track *track)
 {
-    if (track->is_gated && !sample->observed[track->gate_offset]) {
-        return NULL;
-    }
-    return (track->reads_inputs ? sample->inputs : sample->observed) + track->offset;
+    // A label of no bits still has a word to be looked up by.
+    return (TrackMemory){track, .words = ARENA_ARRAY(arena, uint64_t, track->word_count + 1)};
 }
 
 static const char *active_arm(const Track *track, const uint64_t *words)

@@ -1,45 +1,25 @@
 // Turns samples into the body of a VCD file.
 //
-// Signals are sorted by shape so that each shape has a tight loop of its own. The loops write
-// whole words past the end of what they keep, into a buffer that always has room for a full tick.
+// Lines are written in whole words, past the end of what is kept, into a block that always has room
+// for a full tick.
 #include "sim/wave/vcd.h"
 
 #include "compiler/base/table.h"
 #include "sim/wave/spool.h"
 #include "sim/wave/vcd_header.h"
+#include "sim/wave/vcd_numbers.h"
 
 #include <string.h>
 
 enum {
-    FLUSH_SIZE = 256 * 1024,
-    LINE_OVERHEAD = 80, // beyond a value's digits: its code, and what whole-word copies spill
-
     // After this many ticks without a change the clock is shown as unknown, so that a design that
     // waits for a day does not fill the disk.
     MOST_QUIET_TICKS = 10000,
 
-    SHORT_WIDTH = 16,
     LABEL_CACHE_BITS = 6,
-    UNKNOWN_DIGITS = 256, // in the table of binary digits, after those of each byte
-    NO_VALUE = 2,
-    NOT_YET_WRITTEN = 3,
+    GROUP_DIGITS = 4, // of a time, that are looked up at once
+    GROUP_BASE = 10000,
 };
-
-// The end of a line: perhaps a space, the code, and a newline.
-typedef struct {
-    char text[7];
-    uint8_t length;
-} LineEnd;
-
-// A signal of up to 64 bits. `ungated` is 1 if the gate word is to be ignored.
-typedef struct {
-    uint64_t value;
-    LineEnd end;
-    uint32_t offset;
-    uint32_t gate_offset;
-    uint8_t ungated;
-    uint8_t state; // a bit's value, or 1 for a word that has one; NO_VALUE; NOT_YET_WRITTEN
-} Narrow;
 
 typedef struct {
     uint64_t value;
@@ -47,32 +27,20 @@ typedef struct {
     char text[55];
 } CachedLabel;
 
-// A label, or a signal of several words.
 typedef struct {
-    const Track *track;
+    TrackMemory memory;
     LineEnd end;
-    uint8_t state;
-    uint64_t *words;
-    CachedLabel *cache; // for a label of one word
-} General;
-
-// Inputs and observed signals come in separate frames.
-typedef struct {
-    VECTOR(Narrow) bits;
-    VECTOR(Narrow) shorts;
-    VECTOR(Narrow) words;
-} FrameSignals;
+    CachedLabel *cache; // of use if it has one word
+} Label;
 
 struct VcdWriter {
     Arena *arena;
     Spool *spool;
     size_t tick_size; // the most that one tick writes, long labels aside
-    char *buffer;
     char *cursor;
-    FrameSignals inputs;
-    FrameSignals observed;
-    VECTOR(General) wide;
-    VECTOR(General) labels;
+    char *block_end;
+    VcdNumbers *numbers;
+    VECTOR(Label) labels;
     TextBuffer printed;
     TextBuffer escaped;
 
@@ -87,160 +55,32 @@ struct VcdWriter {
     uint64_t step;
     uint64_t step_parts;
 
-    char binary_digits[UNKNOWN_DIGITS + 1][8];
-    char decimal_digits[10000][4];
+    char decimal_digits[GROUP_BASE * GROUP_DIGITS];
 };
-
-static void flush(VcdWriter *writer)
-{
-    spool_submit(writer->spool, (size_t)(writer->cursor - writer->buffer));
-    writer->buffer = spool_block(writer->spool);
-    writer->cursor = writer->buffer;
-}
 
 static void flush_if_full(VcdWriter *writer)
 {
-    if (writer->cursor - writer->buffer >= FLUSH_SIZE) {
-        flush(writer);
+    if (writer->cursor >= writer->block_end) {
+        writer->cursor = spool_submit(writer->spool, writer->cursor);
+        writer->block_end = spool_block(writer->spool) + SPOOL_BLOCK_SIZE;
     }
 }
 
-static inline char *put_end(char *cursor, const LineEnd *end)
+// For text of any length.
+static void put_text(VcdWriter *writer, const TextBuffer *text)
 {
-    memcpy(cursor, end, sizeof *end);
-    return cursor + end->length;
-}
-
-// Writes the lowest `count` bits, from 1 to 64.
-static inline char *put_binary(const VcdWriter *writer, char *cursor, uint64_t value,
-                               unsigned count)
-{
-    uint64_t rest = value << (64 - count);
-    for (unsigned half = 0; half < count; half += 32, rest <<= 32) {
-        memcpy(cursor + half, writer->binary_digits[rest >> 56], 8);
-        memcpy(cursor + half + 8, writer->binary_digits[(rest >> 48) & 0xFF], 8);
-        memcpy(cursor + half + 16, writer->binary_digits[(rest >> 40) & 0xFF], 8);
-        memcpy(cursor + half + 24, writer->binary_digits[(rest >> 32) & 0xFF], 8);
+    for (size_t index = 0; index < text->length; index++) {
+        flush_if_full(writer);
+        *writer->cursor++ = text->bytes[index];
     }
-    return cursor + count;
-}
-
-// A reader fills in leading zeros by itself.
-static inline char *put_top_word(const VcdWriter *writer, char *cursor, uint64_t value)
-{
-    *cursor = 'b';
-    return put_binary(writer, cursor + 1, value, 64 - (unsigned)__builtin_clzll(value | 1));
-}
-
-static inline char *put_unknown(char *cursor)
-{
-    cursor[0] = 'b';
-    cursor[1] = 'x';
-    return cursor + 2;
-}
-
-// Has no branch on the data, since single bits change too irregularly to be predicted.
-static char *put_bits(char *cursor, FrameSignals *signals, const uint64_t *frame,
-                      const uint64_t *gates)
-{
-    Narrow *end = signals->bits.items + signals->bits.count;
-    for (Narrow *bit = signals->bits.items; bit != end; bit++) {
-        uint64_t lacks = ~(gates[bit->gate_offset] | bit->ungated) & 1;
-        uint8_t state = (uint8_t)((frame[bit->offset] & ~lacks) | lacks * NO_VALUE);
-        size_t length = (bit->end.length + 1U) & -(size_t)(state != bit->state);
-        bit->state = state;
-        cursor[0] = "01x"[state];
-        memcpy(cursor + 1, &bit->end, sizeof bit->end);
-        cursor += length;
-    }
-    return cursor;
-}
-
-// Likewise without a branch: every line is written, and only those with a change are kept.
-static char *put_shorts(const VcdWriter *writer, char *cursor, FrameSignals *signals,
-                        const uint64_t *frame, const uint64_t *gates)
-{
-    Narrow *end = signals->shorts.items + signals->shorts.count;
-    for (Narrow *signal = signals->shorts.items; signal != end; signal++) {
-        uint64_t lacks = ~(gates[signal->gate_offset] | signal->ungated) & 1;
-        uint64_t value = frame[signal->offset] & (lacks - 1);
-        uint64_t marked = value | lacks << SHORT_WIDTH;
-        size_t keeps = -(size_t)(marked != signal->value);
-        signal->value = marked;
-        unsigned count = 64 - (unsigned)__builtin_clzll(value | 1);
-        uint64_t digits = value << (SHORT_WIDTH - count);
-        size_t length = 1 + count + signal->end.length;
-        cursor[0] = 'b';
-        memcpy(cursor + 1, writer->binary_digits[digits >> 8 | lacks * UNKNOWN_DIGITS], 8);
-        memcpy(cursor + 9, writer->binary_digits[digits & 0xFF], 8);
-        memcpy(cursor + 1 + count, &signal->end, sizeof signal->end);
-        cursor += length & keeps;
-    }
-    return cursor;
-}
-
-static char *put_words(const VcdWriter *writer, char *cursor, FrameSignals *signals,
-                       const uint64_t *frame, const uint64_t *gates)
-{
-    Narrow *end = signals->words.items + signals->words.count;
-    for (Narrow *word = signals->words.items; word != end; word++) {
-        uint64_t value = frame[word->offset];
-        uint8_t state = (gates[word->gate_offset] | word->ungated) & 1 ? 1 : NO_VALUE;
-        if (((value ^ word->value) | (uint64_t)(state ^ word->state)) == 0) {
-            continue;
-        }
-        word->value = value;
-        word->state = state;
-        cursor = state == NO_VALUE ? put_unknown(cursor) : put_top_word(writer, cursor, value);
-        cursor = put_end(cursor, &word->end);
-    }
-    return cursor;
-}
-
-static inline char *put_frame(const VcdWriter *writer, char *cursor, FrameSignals *signals,
-                              const uint64_t *frame, const uint64_t *gates)
-{
-    cursor = put_bits(cursor, signals, frame, gates);
-    cursor = put_shorts(writer, cursor, signals, frame, gates);
-    return put_words(writer, cursor, signals, frame, gates);
-}
-
-// Takes the signal's new value, and says whether it differs.
-static inline bool general_update(General *signal, const Sample *sample)
-{
-    const uint64_t *words = track_words(signal->track, sample);
-    uint8_t state = words ? 1 : NO_VALUE;
-    uint64_t difference = state ^ signal->state;
-    signal->state = state;
-    for (size_t index = 0; words && index < signal->track->word_count; index++) {
-        difference |= words[index] ^ signal->words[index];
-        signal->words[index] = words[index];
-    }
-    return difference != 0;
-}
-
-static char *put_wide(const VcdWriter *writer, char *cursor, const General *signal)
-{
-    if (signal->state == NO_VALUE) {
-        return put_end(put_unknown(cursor), &signal->end);
-    }
-    size_t index = signal->track->word_count - 1;
-    while (index > 0 && signal->words[index] == 0) {
-        index--;
-    }
-    cursor = put_top_word(writer, cursor, signal->words[index]);
-    while (index-- > 0) {
-        cursor = put_binary(writer, cursor, signal->words[index], 64);
-    }
-    return put_end(cursor, &signal->end);
 }
 
 // A label ends at the first space, so GTKWave reads C's octal escapes in it.
-static const TextBuffer *escaped_label(VcdWriter *writer, const General *signal)
+static const TextBuffer *escaped_label(VcdWriter *writer, const Label *signal)
 {
     text_clear(&writer->printed);
     text_clear(&writer->escaped);
-    track_print(&writer->printed, signal->track, signal->words);
+    track_print(&writer->printed, signal->memory.track, signal->memory.words);
     text_append(&writer->escaped, writer->printed.length ? "s" : "s\\040");
     for (const char *letter = text_of(&writer->printed); *letter; letter++) {
         unsigned char byte = (unsigned char)*letter;
@@ -255,27 +95,19 @@ static const TextBuffer *escaped_label(VcdWriter *writer, const General *signal)
     return &writer->escaped;
 }
 
-static void put_long_label(VcdWriter *writer, const TextBuffer *text, const LineEnd *end)
-{
-    for (size_t index = 0; index < text->length; index++) {
-        flush_if_full(writer);
-        *writer->cursor++ = text->bytes[index];
-    }
-    writer->cursor = put_end(writer->cursor, end);
-}
-
-static void put_label(VcdWriter *writer, const General *signal)
+static void put_label(VcdWriter *writer, const Label *signal)
 {
     static const CachedLabel unknown = {.length = 2, .text = "sx"};
     const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     const CachedLabel *label = &unknown;
-    if (signal->state != NO_VALUE) {
-        uint64_t value = signal->words[0];
+    if (signal->memory.has_value) {
+        uint64_t value = signal->memory.words[0];
         CachedLabel *entry = &signal->cache[(value * golden_ratio) >> (64 - LABEL_CACHE_BITS)];
-        if (entry->length == 0 || entry->value != value || signal->track->word_count > 1) {
+        if (entry->length == 0 || entry->value != value || signal->memory.track->word_count > 1) {
             const TextBuffer *text = escaped_label(writer, signal);
             if (text->length > sizeof entry->text) {
-                put_long_label(writer, text, &signal->end);
+                put_text(writer, text);
+                writer->cursor = put_line_end(writer->cursor, &signal->end);
                 return;
             }
             *entry = (CachedLabel){.value = value, .length = (uint8_t)text->length};
@@ -284,28 +116,33 @@ static void put_label(VcdWriter *writer, const General *signal)
         label = entry;
     }
     memcpy(writer->cursor, label->text, sizeof label->text);
-    writer->cursor = put_end(writer->cursor + label->length, &signal->end);
+    writer->cursor = put_line_end(writer->cursor + label->length, &signal->end);
+}
+
+static inline char *put_decimal(const VcdWriter *writer, char *cursor, uint64_t value)
+{
+    size_t groups[5];
+    size_t count = 0;
+    for (; value >= GROUP_BASE; value /= GROUP_BASE) {
+        groups[count++] = value % GROUP_BASE;
+    }
+    size_t zeros = (size_t)(value < 1000) + (value < 100) + (value < 10);
+    memcpy(cursor, writer->decimal_digits + value * GROUP_DIGITS + zeros, GROUP_DIGITS);
+    cursor += GROUP_DIGITS - zeros;
+    for (; count > 0; count--, cursor += GROUP_DIGITS) {
+        memcpy(cursor, writer->decimal_digits + groups[count - 1] * GROUP_DIGITS, GROUP_DIGITS);
+    }
+    return cursor;
 }
 
 // Writes the time and the clock's new level.
 static inline void put_edge(VcdWriter *writer, char level)
 {
-    char digits[48];
-    char *const end = digits + 24;
-    char *first = end;
-    uint64_t rest = writer->time;
-    do {
-        first -= 4;
-        memcpy(first, writer->decimal_digits[rest % 10000], 4);
-        rest /= 10000;
-    } while (rest);
-    while (*first == '0' && first + 1 < end) {
-        first++;
-    }
-    memcpy(end, (char[]){'\n', level, '!', '\n'}, 4);
-    *writer->cursor = '#';
-    memcpy(writer->cursor + 1, first, 24);
-    writer->cursor += end - first + 5;
+    char *cursor = writer->cursor;
+    *cursor = '#';
+    cursor = put_decimal(writer, cursor + 1, writer->time);
+    memcpy(cursor, (char[]){'\n', level, '!', '\n'}, 4);
+    writer->cursor = cursor + 4;
 }
 
 static inline void put_next_edge(VcdWriter *writer, char level)
@@ -349,17 +186,9 @@ void vcd_sample(VcdWriter *writer, const Sample *sample)
         writer->has_started = true;
     }
     writer->quiet_from = sample->tick;
-    char *cursor =
-        put_frame(writer, writer->cursor, &writer->inputs, sample->inputs, sample->observed);
-    cursor = put_frame(writer, cursor, &writer->observed, sample->observed, sample->observed);
-    for (size_t index = 0; index < writer->wide.count; index++) {
-        if (general_update(&writer->wide.items[index], sample)) {
-            cursor = put_wide(writer, cursor, &writer->wide.items[index]);
-        }
-    }
-    writer->cursor = cursor;
+    writer->cursor = vcd_numbers_put(writer->numbers, sample, writer->cursor);
     for (size_t index = 0; index < writer->labels.count; index++) {
-        if (general_update(&writer->labels.items[index], sample)) {
+        if (track_memory_update(&writer->labels.items[index].memory, sample)) {
             put_label(writer, &writer->labels.items[index]);
         }
     }
@@ -373,8 +202,7 @@ void vcd_finish(VcdWriter *writer, uint64_t end_tick)
         put_next_edge(writer, '0');
         put_next_edge(writer, '0');
     }
-    flush(writer);
-    spool_close(writer->spool);
+    spool_finish(writer->spool, writer->cursor);
 }
 
 bool vcd_has_failed(const VcdWriter *writer)
@@ -394,28 +222,12 @@ static void add_signal(VcdWriter *writer, const Track *track, VcdCode code)
     const char *line_end = arena_format(arena, "%s%s\n", is_bit ? "" : " ", code.text);
     LineEnd end = {.length = (uint8_t)strlen(line_end)};
     memcpy(end.text, line_end, end.length);
-
-    FrameSignals *signals = track->reads_inputs ? &writer->inputs : &writer->observed;
-    Narrow narrow = {.value = UINT64_MAX,
-                     .end = end,
-                     .offset = (uint32_t)track->offset,
-                     .gate_offset = (uint32_t)track->gate_offset,
-                     .ungated = !track->is_gated,
-                     .state = NOT_YET_WRITTEN};
-    General general = {.track = track, .end = end, .state = NOT_YET_WRITTEN};
     if (track_is_label(track)) {
-        general.words = ARENA_ARRAY(arena, uint64_t, track->word_count + 1);
-        general.cache = ARENA_ARRAY(arena, CachedLabel, 1 << LABEL_CACHE_BITS);
-        VECTOR_PUSH(arena, &writer->labels, general);
-    } else if (track->word_count > 1) {
-        general.words = ARENA_ARRAY(arena, uint64_t, track->word_count);
-        VECTOR_PUSH(arena, &writer->wide, general);
-    } else if (is_bit) {
-        VECTOR_PUSH(arena, &signals->bits, narrow);
-    } else if (track->signal->type->width <= SHORT_WIDTH) {
-        VECTOR_PUSH(arena, &signals->shorts, narrow);
+        Label label = {track_memory_create(arena, track), end,
+                       ARENA_ARRAY(arena, CachedLabel, 1 << LABEL_CACHE_BITS)};
+        VECTOR_PUSH(arena, &writer->labels, label);
     } else {
-        VECTOR_PUSH(arena, &signals->words, narrow);
+        vcd_numbers_add(writer->numbers, track, end);
     }
 }
 
@@ -425,7 +237,7 @@ static const VcdCode *add_signals(VcdWriter *writer, TrackList tracks)
     VcdCode *codes = ARENA_ARRAY(writer->arena, VcdCode, tracks.count);
     Table known = {0};
     size_t code_count = 0;
-    writer->tick_size = 4 * LINE_OVERHEAD;
+    writer->tick_size = 4 * VCD_LINE_OVERHEAD;
     for (size_t index = 0; index < tracks.count; index++) {
         const Track *track = &tracks.items[index];
         size_t key[] = {track->reads_inputs, track->offset, track->gate_offset};
@@ -434,23 +246,17 @@ static const VcdCode *add_signals(VcdWriter *writer, TrackList tracks)
         if (!shared) {
             table_put(writer->arena, &known, key, sizeof key, &codes[index]);
             add_signal(writer, track, codes[index]);
-            writer->tick_size += track->signal->type->width + LINE_OVERHEAD;
+            writer->tick_size += track->signal->type->width + VCD_LINE_OVERHEAD;
         }
     }
     return codes;
 }
 
-static void fill_digit_tables(VcdWriter *writer)
+static void fill_decimal_digits(VcdWriter *writer)
 {
-    for (unsigned value = 0; value < UNKNOWN_DIGITS; value++) {
-        for (unsigned place = 0; place < 8; place++) {
-            writer->binary_digits[value][7 - place] = (char)('0' + (value >> place & 1));
-        }
-    }
-    writer->binary_digits[UNKNOWN_DIGITS][0] = 'x';
-    for (unsigned value = 0; value < COUNT_OF(writer->decimal_digits); value++) {
-        for (unsigned place = 0, rest = value; place < 4; place++, rest /= 10) {
-            writer->decimal_digits[value][3 - place] = (char)('0' + rest % 10);
+    for (size_t value = 0; value < GROUP_BASE; value++) {
+        for (size_t place = 1, rest = value; place <= GROUP_DIGITS; place++, rest /= 10) {
+            writer->decimal_digits[(value + 1) * GROUP_DIGITS - place] = (char)('0' + rest % 10);
         }
     }
 }
@@ -464,13 +270,17 @@ VcdWriter *vcd_open(const Design *design, TrackList tracks, FILE *stream)
     writer->scale = timescale_for(design->graph->clock_hz);
     writer->step = writer->scale.units_per_second / (2 * writer->scale.clock_hz);
     writer->step_parts = writer->scale.units_per_second % (2 * writer->scale.clock_hz);
-    fill_digit_tables(writer);
-    vcd_write_header(stream, design, &writer->scale, tracks, add_signals(writer, tracks));
-    writer->spool = spool_open(design->arena, stream, FLUSH_SIZE + writer->tick_size);
+    writer->numbers = vcd_numbers_create(design->arena, tracks.count);
+    fill_decimal_digits(writer);
+    const VcdCode *codes = add_signals(writer, tracks);
+    writer->spool = spool_open(design->arena, stream, writer->tick_size);
     if (!writer->spool) {
         return NULL;
     }
-    writer->buffer = spool_block(writer->spool);
-    writer->cursor = writer->buffer;
+    writer->cursor = spool_block(writer->spool);
+    writer->block_end = writer->cursor + SPOOL_BLOCK_SIZE;
+    TextBuffer header = vcd_header(design, &writer->scale, tracks, codes);
+    put_text(writer, &header);
+    flush_if_full(writer);
     return writer;
 }

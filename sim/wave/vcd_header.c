@@ -12,7 +12,7 @@ typedef struct Scope {
 } Scope;
 
 typedef struct {
-    FILE *stream;
+    TextBuffer *text;
     Arena *arena;
     TrackList tracks;
     const VcdCode *codes;
@@ -58,20 +58,20 @@ static void write_variable(const Header *header, size_t index)
     const char *dot = strrchr(track->signal->path, '.');
     const char *name = dot ? dot + 1 : track->signal->path;
     if (track_is_label(track)) {
-        fprintf(header->stream, "$var string 1 %s %s $end\n", code, name);
+        text_format(header->text, "$var string 1 %s %s $end\n", code, name);
     } else if (type->width == 1) {
-        fprintf(header->stream, "$var wire 1 %s %s $end\n", code, name);
+        text_format(header->text, "$var wire 1 %s %s $end\n", code, name);
     } else {
-        fprintf(header->stream, "$var %s %u %s %s [%u:0] $end\n",
-                type->is_signed ? "integer" : "wire", type->width, code, name, type->width - 1);
+        text_format(header->text, "$var %s %u %s %s [%u:0] $end\n",
+                    type->is_signed ? "integer" : "wire", type->width, code, name, type->width - 1);
     }
 }
 
 static void write_scope(const Header *header, const Scope *scope)
 {
-    fprintf(header->stream, "$scope module %s $end\n", scope->name);
+    text_format(header->text, "$scope module %s $end\n", scope->name);
     if (scope == &header->top) {
-        fputs("$var wire 1 ! clk $end\n", header->stream);
+        text_append(header->text, "$var wire 1 ! clk $end\n");
     }
     for (size_t index = 0; index < scope->tracks.count; index++) {
         write_variable(header, scope->tracks.items[index]);
@@ -79,7 +79,7 @@ static void write_scope(const Header *header, const Scope *scope)
     for (size_t index = 0; index < scope->scopes.count; index++) {
         write_scope(header, scope->scopes.items[index]);
     }
-    fputs("$upscope $end\n", header->stream);
+    text_append(header->text, "$upscope $end\n");
 }
 
 // A top that is a whole file has the file's name, which may hold anything.
@@ -94,16 +94,19 @@ const char *wave_top_name(Arena *arena, const Graph *graph)
     return name;
 }
 
-void vcd_write_header(FILE *stream, const Design *design, const Timescale *scale, TrackList tracks,
+TextBuffer vcd_header(const Design *design, const Timescale *scale, TrackList tracks,
                       const VcdCode *codes)
 {
-    Header header = {.stream = stream, .arena = design->arena, .tracks = tracks, .codes = codes};
+    TextBuffer text = {.arena = design->arena};
+    Header header = {.text = &text, .arena = design->arena, .tracks = tracks, .codes = codes};
     header.top.name = wave_top_name(design->arena, design->graph);
     for (size_t index = 0; index < tracks.count; index++) {
         Scope *scope = scope_of(&header, tracks.items[index].signal->path);
         VECTOR_PUSH(header.arena, &scope->tracks, index);
     }
-    fprintf(stream, "$version boonhw $end\n$timescale %u%s $end\n", scale->multiple, scale->unit);
+    text_format(&text, "$version boonhw $end\n$timescale %u%s $end\n", scale->multiple,
+                scale->unit);
     write_scope(&header, &header.top);
-    fputs("$enddefinitions $end\n", stream);
+    text_append(&text, "$enddefinitions $end\n");
+    return text;
 }

@@ -4,8 +4,6 @@
 #include "sim/wave/timescale.h"
 #include "sim/wave/track.h"
 
-#include <stdio.h>
-
 // The short name by which the body of the file refers to a signal. The clock's is "!".
 typedef struct {
     char text[7];
@@ -16,7 +14,7 @@ typedef struct {
 VcdCode vcd_code(size_t number);
 
 // `codes` has one for each track.
-void vcd_write_header(FILE *stream, const Design *design, const Timescale *scale, TrackList tracks,
+TextBuffer vcd_header(const Design *design, const Timescale *scale, TrackList tracks,
                       const VcdCode *codes);
 
 // The name of the outermost scope.
