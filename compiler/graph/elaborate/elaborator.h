@@ -100,6 +100,12 @@ typedef enum {
     GUESS_KIND_COUNT,
 } GuessKind;
 
+// An operand that will have this type once it is built.
+typedef struct {
+    Thunk *operand;
+    TypeVariable *type;
+} Promise;
+
 typedef struct InputDraft InputDraft;
 typedef struct OutputDraft OutputDraft;
 
@@ -119,11 +125,13 @@ struct Elaborator {
     ThunkQueue guessers[GUESS_KIND_COUNT];
     Thunks choosers; // each a WHILE that waits for its selector
     Thunks discarded;
+    VECTOR(Promise) promises;
     size_t thunk_count;
     size_t work;
     uint32_t depth;
 
-    Table reported; // places that have a diagnostic
+    Table reported;      // places that have a diagnostic
+    const Span *misread; // where the field is read that the last type_unify found missing, or NULL
     size_t error_count;
     bool is_stopped;
 

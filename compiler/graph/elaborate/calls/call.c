@@ -66,17 +66,20 @@ Context *enter_function(Elaborator *elaborator, const Closure *closure, Span cal
     return context;
 }
 
+void fail_recursion(Elaborator *elaborator, Span call, const char *name)
+{
+    Diagnostic *error = fail_at(
+        elaborator, call, "`%s` is called within itself, and hardware cannot be recursive", name);
+    diagnostic_hint(error,
+                    "unroll it with List/range and List/fold, or take a step each tick with HOLD");
+}
+
 static bool may_call(Elaborator *elaborator, const Function *function)
 {
     const Frame *innermost = current_context(elaborator)->frame;
     for (const Frame *frame = innermost; frame; frame = frame->caller) {
         if (frame->function == function) {
-            Diagnostic *error = fail(elaborator,
-                                     "`%s` is called within itself, and hardware "
-                                     "cannot be recursive",
-                                     function->name.text);
-            diagnostic_hint(error, "unroll it with List/range and List/fold, or take a step each "
-                                   "tick with HOLD");
+            fail_recursion(elaborator, current_span(elaborator), function->name.text);
             return false;
         }
     }

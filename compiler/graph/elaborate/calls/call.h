@@ -12,6 +12,8 @@ Value *passed_field(Elaborator *elaborator, const char *name);
 // The context of a function's body, with a scope open for its parameters. The top has no `call`.
 Context *enter_function(Elaborator *elaborator, const Closure *closure, Span call, Names **names);
 
+void fail_recursion(Elaborator *elaborator, Span call, const char *name);
+
 // The rest is builtin.c's.
 
 void declare_builtins(Elaborator *elaborator);

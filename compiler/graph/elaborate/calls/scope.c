@@ -95,7 +95,8 @@ Thunk **bind_items(Elaborator *elaborator, Context *context, const ItemList *ite
     return thunks;
 }
 
-// The innermost scope that binds the name, leaving aside the binding that is being defined.
+// The innermost scope that binds the name, leaving aside the bindings that are being defined. If
+// there is none, `found` is the outermost of those.
 static const Scope *scope_with(const Scope *scope, const char *name, Thunk **found)
 {
     for (; scope; scope = scope->parent) {
@@ -104,7 +105,7 @@ static const Scope *scope_with(const Scope *scope, const char *name, Thunk **fou
             *found = thunk;
             return scope;
         }
-        *found = *found ? *found : thunk;
+        *found = thunk ? thunk : *found;
     }
     return NULL;
 }

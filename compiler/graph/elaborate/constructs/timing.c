@@ -109,7 +109,8 @@ static Stream *build_late(Elaborator *elaborator, Call *call, size_t operand_cou
 {
     Stream *node = build_node(elaborator, (NodeKind)call->builtin->variant,
                               new_type(elaborator, kinds), operand_count);
-    call->arguments[0]->shares_type = call->builtin->variant != NODE_BUFFER;
+    VECTOR_PUSH(elaborator->scratch, &elaborator->promises,
+                (Promise){call->arguments[0], node->type});
     connect_late(elaborator, (LateOperand){node, 0, call, 0, kinds});
     return node;
 }

@@ -94,6 +94,13 @@ void unify_ahead(Elaborator *elaborator)
             VECTOR_PUSH(elaborator->scratch, &names, thunk);
         }
     }
+    for (size_t i = 0; i < elaborator->promises.count; i++) {
+        Promise promise = elaborator->promises.items[i];
+        type_unify(elaborator, promise.type, expected_type(elaborator, &expected, promise.operand));
+        if (promise.operand->state == THUNK_WAITING && binding_behind(promise.operand)) {
+            VECTOR_PUSH(elaborator->scratch, &names, promise.operand);
+        }
+    }
     for (size_t i = 0; i < names.count; i++) {
         pass_shape_to_name(elaborator, &expected, names.items[i]);
     }

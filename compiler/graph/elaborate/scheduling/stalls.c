@@ -5,6 +5,8 @@
 #include "compiler/graph/elaborate/scheduling/scheduler.h"
 #include "compiler/graph/elaborate/top/inputs.h"
 
+#include <string.h>
+
 enum {
     LOOP_STEPS_SHOWN = 12
 };
@@ -176,13 +178,25 @@ static Thunks loop_steps(Elaborator *elaborator, const Search *search)
     return steps;
 }
 
+static const char *step_name(Elaborator *elaborator, const Thunk *step)
+{
+    if (step->owns_path) {
+        return path_text(elaborator, step->context->path);
+    }
+    Span span = thunk_span(step);
+    const char *text = span.file->text + span.start;
+    size_t line_length = strcspn(text, "\r\n");
+    size_t length = span.end - span.start;
+    return arena_copy(elaborator->scratch, text, length < line_length ? length : line_length);
+}
+
 static void report_loop(Elaborator *elaborator, const Search *search)
 {
     Thunks steps = loop_steps(elaborator, search);
     const char **names = ARENA_ARRAY(elaborator->scratch, const char *, steps.count);
     TextBuffer chain = {.arena = elaborator->scratch};
     for (size_t i = 0; i < steps.count && i <= LOOP_STEPS_SHOWN; i++) {
-        names[i] = path_text(elaborator, steps.items[i]->context->path);
+        names[i] = step_name(elaborator, steps.items[i]);
         text_format(&chain, "%s -> ", i < LOOP_STEPS_SHOWN ? names[i] : "...");
     }
     elaborator->current = steps.items[0];
@@ -225,17 +239,25 @@ static void find_loop_candidates(Elaborator *elaborator)
     }
 }
 
-static void report_loops(Elaborator *elaborator, Search *search)
+static void report_loops_from(Elaborator *elaborator, Search *search, bool is_named)
 {
-    find_loop_candidates(elaborator);
     for (Thunk *thunk = elaborator->root; thunk && !elaborator->is_stopped; thunk = thunk->next) {
-        bool is_candidate = thunk->state == THUNK_WAITING && thunk->size > 0 && thunk->owns_path;
+        bool is_candidate =
+            thunk->state == THUNK_WAITING && thunk->size > 0 && thunk->owns_path == is_named;
         if (is_candidate && find_loop(elaborator, search, thunk)) {
             report_loop(elaborator, search);
             thunk_abandon(elaborator, thunk);
             scheduler_run(elaborator);
         }
     }
+}
+
+// A loop is told from a name on it. One through a field of a built-in's result may have none.
+static void report_loops(Elaborator *elaborator, Search *search)
+{
+    find_loop_candidates(elaborator);
+    report_loops_from(elaborator, search, true);
+    report_loops_from(elaborator, search, false);
 }
 
 static void report_discarded(Elaborator *elaborator)
@@ -276,7 +298,7 @@ void run_to_completion(Elaborator *elaborator)
         report_loops(elaborator, &search);
     }
     report_discarded(elaborator);
-    // Every failure has an error behind it, and every loop a name on it; this makes sure.
+    // Every failure has an error behind it; this makes sure.
     if (unfinished && elaborator->error_count == 0) {
         fail_at(elaborator, thunk_span(unfinished), "this expression cannot be built");
     }

@@ -28,7 +28,7 @@ static const Function *function_around(const ItemList *items, Span span)
 }
 
 // A call from a test does not count, nor one from the function itself, which is an error to report.
-static Members uncalled_functions(Elaborator *elaborator, const SyntaxTree *tree)
+static Members calls_by_name(Elaborator *elaborator, const SyntaxTree *tree)
 {
     Members called = {0};
     for (size_t i = 0; i < tree->calls.count; i++) {
@@ -36,14 +36,20 @@ static Members uncalled_functions(Elaborator *elaborator, const SyntaxTree *tree
         const Function *caller = function_around(&tree->items, call->focus);
         if (!call->module &&
             (!caller || (!is_test(caller) && !text_equal(caller->name.text, call->name)))) {
-            members_put(elaborator->scratch, &called, call->name, NULL);
+            members_put(elaborator->scratch, &called, call->name, (void *)call);
         }
     }
+    return called;
+}
+
+static Members uncalled_functions(Elaborator *elaborator, const SyntaxTree *tree,
+                                  const Members *called)
+{
     Members uncalled = {0};
     for (size_t i = 0; i < tree->items.count; i++) {
         const Item *item = &tree->items.items[i];
         if (item->function && !is_test(item->function) &&
-            !members_find(&called, item->function->name.text)) {
+            !members_find(called, item->function->name.text)) {
             members_put(elaborator->scratch, &uncalled, item->function->name.text,
                         (void *)item->function);
         }
@@ -76,6 +82,23 @@ static const Closure *named_top(Elaborator *elaborator, const Members *functions
     return top;
 }
 
+// Where every function has a caller, going from caller to caller must end up in a circle.
+static void report_mutual_recursion(Elaborator *elaborator, const SyntaxTree *tree,
+                                    const Members *called)
+{
+    const Expression *call = NULL;
+    for (size_t i = 0; !call && i < tree->items.count; i++) {
+        call = members_get(called, tree->items.items[i].function->name.text);
+    }
+    for (size_t i = 0; call && i < tree->items.count; i++) {
+        const Function *caller = function_around(&tree->items, call->focus);
+        call = caller ? members_get(called, caller->name.text) : NULL;
+    }
+    if (call) {
+        fail_recursion(elaborator, call->focus, call->name);
+    }
+}
+
 // NULL for the file itself.
 static const Closure *choose_top(Elaborator *elaborator, const SyntaxTree *tree,
                                  const Members *functions)
@@ -90,7 +113,11 @@ static const Closure *choose_top(Elaborator *elaborator, const SyntaxTree *tree,
         diagnostic_hint(fail(elaborator, "this file has no design in it"),
                         "write a FUNCTION, or a binding such as `led: True`");
     }
-    Members uncalled = uncalled_functions(elaborator, tree);
+    Members called = calls_by_name(elaborator, tree);
+    Members uncalled = uncalled_functions(elaborator, tree, &called);
+    if (uncalled.list.count == 0 && has_only_functions(tree)) {
+        report_mutual_recursion(elaborator, tree, &called);
+    }
     const Function *top = uncalled.list.count == 1
                               ? uncalled.list.items[0].item
                               : members_get(&uncalled, elaborator->graph->name);

@@ -262,7 +262,11 @@ bool unify_streams(Elaborator *elaborator, Stream *left, Stream *right, const ch
         return false;
     }
     const char *reason = type_unify(elaborator, left->type, right->type);
-    if (reason) {
+    if (reason && elaborator->misread) {
+        Diagnostic *error = fail_at(elaborator, *elaborator->misread,
+                                    "a field that is read here is never written: %s", reason);
+        diagnostic_note(error, current_span(elaborator), "%s must have one type", what);
+    } else if (reason) {
         Diagnostic *error =
             fail(elaborator, "%s must have one type, but they are %s", what, reason);
         note_origin(elaborator, error, left, current_span(elaborator));

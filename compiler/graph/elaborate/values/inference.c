@@ -244,6 +244,8 @@ static const char *unify_members(Elaborator *elaborator, TypeVariable *left, Typ
     const char *missing = is_record ? missing_field(left, right) : NULL;
     missing = is_record && !missing ? missing_field(right, left) : missing;
     if (missing) {
+        const TypeVariable *read = left->is_closed ? right : left;
+        elaborator->misread = read->is_closed ? NULL : read->origin;
         return arena_format(elaborator->scratch, "%s and %s: only one has the field `%s`",
                             type_text(elaborator, left), type_text(elaborator, right), missing);
     }
@@ -344,5 +346,6 @@ static const char *unify(Elaborator *elaborator, TypeVariable *left, TypeVariabl
 
 const char *type_unify(Elaborator *elaborator, TypeVariable *left, TypeVariable *right)
 {
+    elaborator->misread = NULL;
     return unify(elaborator, left, right, 0);
 }
