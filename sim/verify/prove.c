@@ -7,6 +7,7 @@
 #include "sim/verify/against_ports.h"
 #include "sim/verify/prove_search.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -39,6 +40,12 @@ static void report_rejection(const Workshop *workshop, const Claim *claim, const
                         claim->counterpart->top);
         return;
     }
+    static const char PLACE[] = WORKSHOP_ORIGIN "/" COUNTERPART_FILE ":";
+    if (error != NULL && text_starts_with(line, PLACE)) {
+        location.line = strtoull(line + strlen(PLACE), NULL, 10);
+        location.column = 1;
+        line = error + strlen("ERROR: ");
+    }
     report_error_at(workshop->diagnostics, location, "Yosys cannot take this for a proof: %.*s",
                     (int)strcspn(line, "\n"), line);
 }
@@ -63,13 +70,19 @@ static bool run_yosys(const Workshop *workshop, const Claim *claim)
     return false;
 }
 
+// Yosys looks for a $readmemh file beside the source, so the copy says that it lies in the origin.
+static bool write_counterpart(const Workshop *workshop, const SourceFile *source)
+{
+    const char *text = arena_format(workshop->arena, "`line 1 \"%s/%s\" 0\n%s", WORKSHOP_ORIGIN,
+                                    COUNTERPART_FILE, source->text);
+    return workshop_write(workshop, COUNTERPART_FILE, text) &&
+           workshop_link(workshop, WORKSHOP_ORIGIN, path_folder(workshop->arena, source->path));
+}
+
 static bool make_circuits(const Workshop *workshop, const Claim *claim)
 {
     const Counterpart *counterpart = claim->counterpart;
-    if (counterpart != NULL &&
-        !(workshop_write(workshop, COUNTERPART_FILE, counterpart->source->text) &&
-          workshop_link(workshop, WORKSHOP_ORIGIN,
-                        path_folder(workshop->arena, counterpart->source->path)))) {
+    if (counterpart != NULL && !write_counterpart(workshop, counterpart->source)) {
         return false;
     }
     TemplateField fields[] = {

@@ -124,6 +124,18 @@ VERILOG
     prove 0 --against twin.v
 }
 
+test_a_table_beside_the_verilog_is_found_and_what_yosys_refuses_has_its_line() {
+    write_counter
+    mkdir rtl
+    echo 0 1 2 3 >rtl/steps.hex
+    write_twin '= 0' posedge 'total + steps[step]'
+    sed '1a reg [7:0] steps [0:3]; initial $readmemh("steps.hex", steps);' twin.v >rtl/twin.v
+    prove 0 --against rtl/twin.v
+    sed -i '2a string name;' rtl/twin.v
+    prove 1 --against rtl/twin.v
+    expect_match '^rtl/twin.v:3:.*Yosys cannot take' said
+}
+
 test_another_clock_edge_is_refused() {
     write_counter
     write_twin '= 0' negedge 'total + step'
