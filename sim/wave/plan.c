@@ -2,7 +2,7 @@
 #include "sim/wave/plan.h"
 
 #include "compiler/base/table.h"
-#include "sim/wave/traits.h"
+#include "sim/wave/origin.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Graph *graph;
-    const StreamTraits *traits;
+    Origins origins;
     ProbeList *probes;
     WavePlan *plan;
     VECTOR(Glob) globs;
@@ -93,21 +93,25 @@ static WaveSource shared_probe(Planner *planner, Probe probe)
 static Probe flag_probe(Planner *planner, ProbeKind kind, const NamedStream *stream)
 {
     const char *suffix = kind == PROBE_FIRES ? "fires" : "has";
-    return (Probe){.kind = kind,
+    Probe probe = {.kind = kind,
                    .name = arena_format(planner->arena, "%s_%s", stream->path, suffix),
                    .type = &TYPE_OF_BOOL,
-                   .span = stream->span,
-                   .node = kind == PROBE_REGION ? NULL : stream->node,
-                   .region = kind == PROBE_REGION ? stream->node->region : NULL};
+                   .span = stream->span};
+    if (kind == PROBE_REGION) {
+        probe.region = origin_of_region(&planner->origins, stream->node->region);
+    } else {
+        probe.node = planner->origins.twins[stream->node->index];
+    }
+    return probe;
 }
 
 static uint32_t gate_of(Planner *planner, const NamedStream *stream)
 {
     const Node *node = stream->node;
-    if (!planner->traits[node->index].always_has) {
+    if (!planner->origins.traits[node->index].always_has) {
         return shared_probe(planner, flag_probe(planner, PROBE_HAS, stream)).index;
     }
-    if (node->region && node->region->kind != REGION_ROOT) {
+    if (node->region && origin_of_region(&planner->origins, node->region)->kind != REGION_ROOT) {
         return shared_probe(planner, flag_probe(planner, PROBE_REGION, stream)).index;
     }
     return NO_PROBE;
@@ -126,7 +130,9 @@ static void add_ports(Planner *planner, const PortList *ports, WaveRole role)
         const char *path = claim_path(planner, port->name, port->name);
         table_put_named(planner->arena, &planner->streams, port->name, port->node);
         if (port->type->width == port->node->type->width) {
-            remember_source(planner, (ProbeKey){PROBE_VALUE, port->node->index, 0}, source);
+            Origin origin = origin_of_leaf(&planner->origins, port->node, 0);
+            remember_source(planner, (ProbeKey){PROBE_VALUE, origin.node->index, origin.low},
+                            source);
         }
         if (path) {
             add_signal(planner, (WaveSignal){role, path, port->type, source, NO_PROBE});
@@ -166,12 +172,13 @@ static void add_leaf(Planner *planner, const NamedStream *stream, Field leaf)
     if (!path) {
         return;
     }
+    Origin origin = origin_of_leaf(&planner->origins, stream->node, leaf.low);
     Probe probe = {.kind = PROBE_VALUE,
                    .name = path,
                    .type = leaf.type,
                    .span = stream->span,
-                   .node = stream->node,
-                   .low = leaf.low};
+                   .node = origin.node,
+                   .low = origin.low};
     WaveSource source = shared_probe(planner, probe);
     add_signal(planner,
                (WaveSignal){WAVE_VALUE, path, leaf.type, source, gate_of(planner, stream)});
@@ -197,7 +204,7 @@ static void add_stream(Planner *planner, const NamedStream *stream)
         add_leaf(planner, stream, leaves.items[index]);
     }
     // In a body, having a value and firing are one thing, which the gate already shows.
-    bool is_event = planner->traits[node->index].is_event && !node_is_in_body(node);
+    bool is_event = planner->origins.traits[node->index].is_event && !node_is_in_body(node);
     if (is_event || node->type->width == 0) {
         add_strobe(planner, stream);
     }
@@ -236,7 +243,6 @@ static void add_arms(Planner *planner, const Node *node)
 static void add_insides(Planner *planner)
 {
     const Graph *graph = planner->graph;
-    planner->traits = stream_traits(planner->arena, graph);
     for (size_t index = 0; index < graph->named.count; index++) {
         const NamedStream *stream = &graph->named.items[index];
         if (!table_get_named(&planner->streams, stream->path)) {
@@ -281,6 +287,7 @@ const WavePlan *wave_plan(Arena *arena, const Graph *graph, TextList patterns, P
                           Diagnostics *diagnostics)
 {
     Planner planner = {.arena = arena, .graph = graph, .probes = probes};
+    planner.origins = origins_find(arena, graph);
     planner.plan = ARENA_NEW(arena, WavePlan);
     for (size_t index = 0; index < patterns.count; index++) {
         add_globs(&planner, patterns.items[index]);

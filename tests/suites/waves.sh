@@ -96,6 +96,53 @@ test_wide_values_keep_every_bit() {
     expect_match '^b1{64}01{63}0 ' wide.vcd
 }
 
+code_of() {
+    awk -v wanted="$2" '$1 == "$var" && $5 == wanted { print $4 }' "$1"
+}
+
+test_equal_streams_are_written_once() {
+    cat >twins.bn <<'END'
+FUNCTION twins(a: BITS[4], go: Bool) {
+    first: a + 3
+    again: a + 3
+    other: a + 4
+    pair: [left: other, right: first]
+    carried: pair.right
+    sometimes: go |> Bool/rising() |> THEN { BLOCK {
+        inside: a + 3
+        inside
+    } }
+    [result: first |> Bits/xor(again) |> Bits/xor(carried) |> Bits/xor(pair.left), kept: sometimes]
+}
+END
+    printf 'a,go\n1,0\n2,1\n5,1\n' >in.csv
+    for engine in reference native; do
+        "$BOONHW" run twins.bn --input in.csv --engine $engine --wave $engine.vcd
+    done
+    expect_same_file reference.vcd native.vcd
+    for name in first again carried pair.right; do
+        expect_equal '4 5 8' "$(values_of native.vcd $name)"
+        expect_equal "$(code_of native.vcd first)" "$(code_of native.vcd "${name#*.}")"
+    done
+    expect_equal '5 6 9' "$(values_of native.vcd pair.left)"
+    expect_equal 'x 5 x' "$(values_of native.vcd sometimes.inside)"
+}
+
+test_each_width_keeps_its_top_bit() {
+    for width in 2 16 17 32 33 63 64 65; do
+        echo "FUNCTION ones(a: BITS[$width]) { [b: ~a] }" >ones.bn
+        "$BOONHW" run ones.bn --engine reference --ticks 2 --wave ones.vcd
+        expect_equal 1 "$(grep -cE "^b1{$width} " ones.vcd)"
+        expect_equal 1 "$(grep -c '^b0 ' ones.vcd)"
+    done
+}
+
+test_a_file_of_many_blocks_loses_nothing() {
+    echo 'FUNCTION count() { [n: 0 |> HOLD n { PASSED.clk |> THEN { n + 1 } }] }' >count.bn
+    "$BOONHW" run count.bn --engine reference --ticks 40000 --wave count.vcd
+    expect_equal "$(seq -s ' ' 0 39999 | cksum)" "$(values_of count.vcd n | cksum)"
+}
+
 test_window_and_patterns_narrow_it() {
     write_design
     "$BOONHW" run machine.bn --engine reference --input in.csv --clock 1000 --wave part.vcd \
