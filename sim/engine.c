@@ -1,8 +1,6 @@
 #include "sim/engine.h"
 
-#include "sim/host/tool.h"
-
-#include <stdlib.h>
+#include "sim/native/build.h"
 
 static const EngineKind *const ENGINES[] = {
     &REFERENCE_ENGINE, &NATIVE_ENGINE, &VERILATOR_ENGINE, &ICARUS_ENGINE, &GATES_ENGINE,
@@ -10,9 +8,7 @@ static const EngineKind *const ENGINES[] = {
 
 static bool has_c_compiler(Arena *arena)
 {
-    const char *chosen = getenv("CC");
-    return tool_find(arena, chosen != NULL && chosen[0] != '\0' ? chosen : "cc") != NULL ||
-           tool_find(arena, "tcc") != NULL;
+    return system_compiler(arena, "").count > 0 || instant_compiler(arena).count > 0;
 }
 
 const EngineKind *engine_named(const char *name, Diagnostics *diagnostics)
@@ -30,4 +26,17 @@ const EngineKind *engine_named(const char *name, Diagnostics *diagnostics)
     Diagnostic *error = report_failure(diagnostics, STATUS_USAGE, "there is no engine `%s`", name);
     diagnostic_hint(error, "the engines are %s", text_of(&names));
     return NULL;
+}
+
+StateImage *state_image_create(Arena *arena, const StateTable *state)
+{
+    StateImage *image = ARENA_NEW(arena, StateImage);
+    image->slots = ARENA_ARRAY(arena, uint64_t *, state->slots.count);
+    for (size_t index = 0; index < state->slots.count; index++) {
+        const Slot *slot = &state->slots.items[index];
+        size_t cell_count = slot->cell_count == 0 ? 1 : slot->cell_count;
+        size_t word_count = cell_count * words_for(slot->type->width);
+        image->slots[index] = ARENA_ARRAY(arena, uint64_t, word_count);
+    }
+    return image;
 }

@@ -9,11 +9,10 @@ static const Option BOARDS_OPTIONS[] = {
     {0},
 };
 
-static void print_words(const char *title, TextList words, const char *separator)
+static void print_words(Arena *arena, const char *title, TextList words, const char *separator)
 {
-    for (size_t index = 0; index < words.count; index++) {
-        printf("%s%s%s", index ? separator : title, words.items[index],
-               index + 1 == words.count ? "\n" : "");
+    if (words.count > 0) {
+        printf("%s%s\n", title, text_join(arena, words, separator));
     }
 }
 
@@ -31,16 +30,16 @@ static void print_briefly(Arena *arena, const Board *board)
         VECTOR_PUSH(arena, &names, board->signals.items[index].name);
     }
     print_heading(arena, board);
-    print_words("    ", names, " ");
+    print_words(arena, "    ", names, " ");
 }
 
 static void print_fully(Arena *arena, const Board *board)
 {
     print_heading(arena, board);
-    print_words("devices:    ", board->devices, ", ");
+    print_words(arena, "devices:    ", board->devices, ", ");
     printf("package:    %s\noscillator: pin %s\n", board->package, board->clock_pin);
-    print_words("programmer: ", board->programmer, " ");
-    print_words("pins from:  ", board->sources, "; ");
+    print_words(arena, "programmer: ", board->programmer, " ");
+    print_words(arena, "pins from:  ", board->sources, "; ");
     printf("\n%-12s %-9s %s\n", "signal", "kind", "pin");
     for (size_t index = 0; index < board->signals.count; index++) {
         const BoardSignal *signal = &board->signals.items[index];

@@ -28,11 +28,8 @@ static Status run_doctor(Invocation *invocation)
         puts("\nEvery outside tool is there.");
         return STATUS_OK;
     }
-    printf("\nTo get what is missing:\n  sudo apt install");
-    for (size_t index = 0; index < packages.count; index++) {
-        printf(" %s", packages.items[index]);
-    }
-    putchar('\n');
+    printf("\nTo get what is missing:\n  sudo apt install %s\n",
+           text_join(invocation->arena, packages, " "));
     return STATUS_OK;
 }
 

@@ -14,9 +14,8 @@ static Status run_eval(Invocation *invocation)
         return STATUS_FAILED;
     }
     if (!simulation.engine->has_probes) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "`eval` cannot look inside a design on the %s engine",
-                       simulation.engine->name);
+        invocation_refuse(invocation, "`eval` cannot look inside a design on the %s engine",
+                          simulation.engine->name);
         return STATUS_USAGE;
     }
     DesignOptions options = {0};

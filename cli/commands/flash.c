@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 static const Option FLASH_OPTIONS[] = {
@@ -12,20 +11,13 @@ static const Option FLASH_OPTIONS[] = {
     {0},
 };
 
-static bool is_source(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".bn") == 0;
-}
-
 // The file's own name is all that keeps a stray file off the board.
 static const char *given_bitstream(const Invocation *invocation, const Board *board,
                                    const char *path)
 {
     const char *wanted = family_of(board)->bitstream_extension;
-    const char *extension = strrchr(path, '.');
     struct stat status;
-    if (!extension || strcasecmp(extension + 1, wanted) != 0) {
+    if (!path_has_extension(path, wanted)) {
         report_failure(invocation->diagnostics, STATUS_USAGE,
                        "%s is neither a design (.bn) nor a bitstream for %s (.%s)", path,
                        board->name, wanted);
@@ -49,18 +41,10 @@ static const char *built_bitstream(Invocation *invocation, const Board *board)
                : NULL;
 }
 
-// In a form that a shell would read back.
-static void print_command(const char *const *arguments)
+static void print_command(Arena *arena, const char *const *arguments)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:,+";
     for (; *arguments; arguments++) {
-        const char *quote = (*arguments)[strspn(*arguments, plain)] ? "'" : "";
-        fputs(quote, stdout);
-        for (const char *letter = *arguments; *letter; letter++) {
-            fputs(*letter == '\'' ? "'\\''" : (char[]){*letter, 0}, stdout);
-        }
-        printf("%s%c", quote, arguments[1] ? ' ' : '\n');
+        printf("%s%s", shell_quoted(arena, *arguments), arguments[1] ? " " : "\n");
     }
     fflush(stdout);
 }
@@ -84,15 +68,15 @@ static Status run_flash(Invocation *invocation)
         return STATUS_TOOL;
     }
     const char *file = invocation->operands.items[0];
-    const char *path = is_source(file) ? built_bitstream(invocation, board)
-                                       : given_bitstream(invocation, board, file);
+    const char *path = path_has_extension(file, "bn") ? built_bitstream(invocation, board)
+                                                      : given_bitstream(invocation, board, file);
     if (!path) {
         return STATUS_FAILED;
     }
     TextList arguments = board->programmer;
     VECTOR_PUSH(arena, &arguments, path[0] == '-' ? arena_format(arena, "./%s", path) : path);
     VECTOR_PUSH(arena, &arguments, NULL);
-    print_command(arguments.items);
+    print_command(arena, arguments.items);
     bool is_done = is_dry || tool_run(arena, &(ToolCommand){.arguments = arguments.items},
                                       invocation->diagnostics);
     return is_done ? STATUS_OK : STATUS_TOOL;
@@ -101,12 +85,12 @@ static Status run_flash(Invocation *invocation)
 const Command flash_command = {
     .name = "flash",
     .summary = "program a board",
-    .description = "Builds a design as `synth` does, or takes a bitstream that is already built, "
-                   "and runs the\n"
-                   "board's programmer on it.\n"
-                   "\n"
-                   "    boonhw flash blinky.bn --board icebreaker\n"
-                   "    boonhw flash build/icebreaker/blinky.bin --board icebreaker --dry-run\n",
+    .description =
+        "Builds a design as `synth` does, or takes a bitstream that is already built, and runs\n"
+        "the board's programmer on it.\n"
+        "\n"
+        "    boonhw flash blinky.bn --board icebreaker\n"
+        "    boonhw flash build/icebreaker/blinky.bin --board icebreaker --dry-run\n",
     .operands = OPERANDS_ONE_FILE,
     .compiles = true,
     .options = {BOARD_OPTIONS, FLASH_OPTIONS},

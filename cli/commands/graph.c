@@ -1,10 +1,7 @@
 #include "cli/command.h"
 #include "compiler/graph/dot.h"
 #include "sim/host/files.h"
-#include "sim/host/tool.h"
-
-#include <string.h>
-#include <strings.h>
+#include "sim/host/workshop.h"
 
 // Graphviz takes minutes to lay out more, and nobody could read it.
 enum {
@@ -23,9 +20,8 @@ static const Option GRAPH_OPTIONS[] = {
 static const char *format_of(const char *path)
 {
     static const char *const formats[] = {"dot", "gv", "svg", "png", "pdf"};
-    const char *dot = strrchr(path, '.');
-    for (size_t index = 0; dot && index < COUNT_OF(formats); index++) {
-        if (strcasecmp(dot + 1, formats[index]) == 0) {
+    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+        if (path_has_extension(path, formats[index])) {
             return index < 2 ? "dot" : formats[index];
         }
     }
@@ -44,18 +40,13 @@ static void render(Invocation *invocation, DotDrawing drawing, const char *forma
             "draw less with --depth or --top, or write a .dot file");
         return;
     }
-    const char *folder = scratch_create(arena, diagnostics);
-    if (!folder) {
-        return;
+    Workshop workshop;
+    if (workshop_open(&workshop, arena, diagnostics) &&
+        workshop_write(&workshop, "graph.dot", drawing.text) &&
+        workshop_run(&workshop, WORDS("dot", "-T", format, "-o", "picture", "graph.dot"))) {
+        output_copy(arena, path, workshop_path(&workshop, "picture"), diagnostics);
     }
-    const char *arguments[] = {"dot", "-T", format, "-o", "picture", "graph.dot", NULL};
-    ToolCommand command = {arguments, folder, arena_format(arena, "%s/dot.log", folder), false};
-    if (output_write_text(arena, arena_format(arena, "%s/graph.dot", folder), drawing.text,
-                          diagnostics) &&
-        tool_run(arena, &command, diagnostics)) {
-        output_copy(arena, path, arena_format(arena, "%s/picture", folder), diagnostics);
-    }
-    scratch_remove(folder);
+    workshop_close(&workshop);
 }
 
 static Status run_graph(Invocation *invocation)
@@ -64,8 +55,7 @@ static Status run_graph(Invocation *invocation)
     const char *format = path ? format_of(path) : "dot";
     uint64_t depth = 0;
     if (!format) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "-o takes a file that ends in .svg, .png, .pdf or .dot");
+        invocation_refuse(invocation, "-o takes a file that ends in .svg, .png, .pdf or .dot");
         return STATUS_USAGE;
     }
     const Graph *graph =

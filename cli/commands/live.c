@@ -42,12 +42,6 @@ static const Option SERIAL_OPTIONS[] = {
     {0},
 };
 
-static bool refuse(const Invocation *invocation, const char *message)
-{
-    report_failure(invocation->diagnostics, STATUS_USAGE, "%s", message);
-    return false;
-}
-
 static bool read_pace(const Invocation *invocation, const Graph *graph, LiveOptions *options)
 {
     uint64_t catch_up = DEFAULT_CATCH_UP;
@@ -66,7 +60,8 @@ static bool read_pace(const Invocation *invocation, const Graph *graph, LiveOpti
     char *rest = "";
     options->speed = speed ? strtod(speed, &rest) : 1;
     return ((!*rest || text_equal(rest, "x")) && options->speed >= 1e-9 && options->speed <= 1e6) ||
-           refuse(invocation, "--speed takes a factor from 1e-9 to 1e6, such as 0.5 or 10");
+           invocation_refuse(invocation,
+                             "--speed takes a factor from 1e-9 to 1e6, such as 0.5 or 10");
 }
 
 static bool read_controls(const Invocation *invocation, LiveOptions *options)
@@ -80,7 +75,7 @@ static bool read_controls(const Invocation *invocation, LiveOptions *options)
     };
     options->uses_pseudo_terminal = text_equal(where, "pty");
     if (wanted.has_serial && !options->uses_pseudo_terminal && !text_equal(where, "terminal")) {
-        return refuse(invocation, "--uart takes terminal, pty or none");
+        return invocation_refuse(invocation, "--uart takes terminal, pty or none");
     }
     options->baud = DEFAULT_BAUD;
     options->controls = controls_create(options->design, &wanted, invocation->diagnostics);
@@ -89,13 +84,13 @@ static bool read_controls(const Invocation *invocation, LiveOptions *options)
     }
     bool has_line = options->controls->receive || options->controls->transmit;
     if (options->uses_pseudo_terminal && !has_line) {
-        return refuse(
+        return invocation_refuse(
             invocation,
             "the design has no uart_rx or uart_tx; name its serial ports with --rx and --tx");
     }
     return (options->baud > 0 &&
             (!has_line || options->baud <= options->design->graph->clock_hz)) ||
-           refuse(
+           invocation_refuse(
                invocation,
                "--baud must be from 1 to the clock rate; `--uart none` does without a serial line");
 }
@@ -106,25 +101,20 @@ static bool read_paths(const Invocation *invocation, const Graph *graph, LiveOpt
     options->save_path = option_text(invocation, "--save");
     if (paths_name_one_file(options->record_path, options->save_path) ||
         paths_name_one_file(options->record_path, option_text(invocation, "--restore"))) {
-        return refuse(invocation, "--record needs a file of its own");
+        return invocation_refuse(invocation, "--record needs a file of its own");
     }
-    if (!invocation_may_write(invocation, graph, options->record_path) ||
-        !invocation_may_write(invocation, graph, options->save_path)) {
+    if (!invocation_may_write(invocation, graph->files_read, options->record_path) ||
+        !invocation_may_write(invocation, graph->files_read, options->save_path)) {
         return false;
     }
-
-    // Learning only at the end that the snapshot has no place would lose the session.
-    OutputFile *trial = options->save_path ? output_open(invocation->arena, options->save_path,
-                                                         invocation->diagnostics)
-                                           : NULL;
-    output_discard(trial);
-    return trial || !options->save_path;
+    return !options->save_path ||
+           output_is_possible(invocation->arena, options->save_path, invocation->diagnostics);
 }
 
 static Engine *open_engine(const Invocation *invocation, const EngineKind *kind, Design *design)
 {
     if (!kind->knows_state) {
-        refuse(invocation, "`live` needs the reference or native engine");
+        invocation_refuse(invocation, "`live` needs the reference or native engine");
         return NULL;
     }
     const char *path = option_text(invocation, "--restore");
@@ -172,11 +162,10 @@ const Command live_command = {
     .name = "live",
     .summary = "run a design against the wall clock, with keys for buttons",
     .description =
-        "A board without the board. Outputs are drawn in the terminal, the keys 1, 2, 3, ... "
-        "press\n"
-        "the one-bit inputs, and the ports uart_rx and uart_tx are a serial line to the terminal "
-        "or\n"
-        "to a pseudo-terminal. Tab switches between pressing buttons and typing to that line.\n"
+        "A board without the board. Outputs are drawn in the terminal, the keys 1, 2, 3, ...\n"
+        "press the one-bit inputs, and the ports uart_rx and uart_tx are a serial line to the\n"
+        "terminal or to a pseudo-terminal. Tab switches between pressing buttons and typing to\n"
+        "that line.\n"
         "\n"
         "= sets any input, p pauses, n steps one tick, s saves and q quits. While typing, use\n"
         "Ctrl-P, Ctrl-N, Ctrl-S and Ctrl-C.\n"

@@ -20,14 +20,12 @@ static bool may_check(const Invocation *invocation, const Board *board)
 {
     bool checks = option_given(invocation, "--check");
     if (!checks && (option_given(invocation, "--ticks") || option_given(invocation, "--input"))) {
-        report_failure(invocation->diagnostics, STATUS_USAGE, "--ticks and --input need --check");
-        return false;
+        return invocation_refuse(invocation, "--ticks and --input need --check");
     }
     if (checks && board->family != FAMILY_ICE40) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "--check can unpack only iCE40 bitstreams, and %s is of the family %s",
-                       board->name, family_name(board->family));
-        return false;
+        return invocation_refuse(
+            invocation, "--check can unpack only iCE40 bitstreams, and %s is of the family %s",
+            board->name, family_name(board->family));
     }
     return true;
 }
@@ -93,15 +91,12 @@ const Command synth_command = {
     .name = "synth",
     .summary = "build a bitstream for a board",
     .description =
-        "Runs Yosys, nextpnr and the packer, and prints the cells used, the clock rate achieved "
-        "and\n"
-        "the critical path. Leaves DIR/TOP.bin and DIR/report.json. A design that misses timing "
-        "or\n"
-        "does not fit gets no bitstream.\n"
+        "Runs Yosys, nextpnr and the packer, and prints the cells used, the clock rate achieved\n"
+        "and the critical path. Leaves DIR/TOP.bin and DIR/report.json. A design that misses\n"
+        "timing or does not fit gets no bitstream.\n"
         "\n"
-        "A port named like a board signal is bound to it, and `led`, `button` and `switch` take "
-        "the\n"
-        "first free ones. A vector takes a list of pins from bit 0 up. :low, :pullup and\n"
+        "A port named like a board signal is bound to it, and `led`, `button` and `switch` take\n"
+        "the first free ones. A vector takes a list of pins from bit 0 up. :low, :pullup and\n"
         ":open_drain may follow a pin.\n"
         "\n"
         "    boonhw synth blinky.bn --board icebreaker --check\n"

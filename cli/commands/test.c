@@ -117,12 +117,12 @@ static bool read_engines(const Invocation *invocation, EngineList *engines)
 
 static bool may_write_results(const Invocation *invocation, const TestPlan *plan)
 {
-    Graph all_tests = {0};
+    TextList sources = {0};
     for (size_t index = 0; index < plan->tests.count; index++) {
-        VECTOR_PUSH(invocation->arena, &all_tests.files_read,
+        VECTOR_PUSH(invocation->arena, &sources,
                     plan->tests.items[index].expectations->source->path);
     }
-    return invocation_may_write(invocation, &all_tests, option_text(invocation, "--junit"));
+    return invocation_may_write(invocation, sources, option_text(invocation, "--junit"));
 }
 
 static Status run_test(Invocation *invocation)

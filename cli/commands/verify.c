@@ -24,15 +24,6 @@ static const Option LINEUP_OPTIONS[] = {
     {0},
 };
 
-static bool option_needs(const Invocation *invocation, const char *option, const char *needed)
-{
-    if (option_given(invocation, option) && !option_given(invocation, needed)) {
-        report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` needs `%s`", option, needed);
-        return false;
-    }
-    return true;
-}
-
 static bool check_usage(Invocation *invocation, EngineList *engines)
 {
     for (const Option *option = SIMULATION_OPTIONS; option->name != NULL; option++) {
@@ -55,9 +46,8 @@ static bool check_usage(Invocation *invocation, EngineList *engines)
     }
     if (engines->count == 1 && !option_given(invocation, "--against") &&
         !option_given(invocation, "--prove")) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "`--engines` needs two engines to compare, or one and `--against`");
-        return false;
+        return invocation_refuse(
+            invocation, "`--engines` needs two engines to compare, or one and `--against`");
     }
     return true;
 }
@@ -88,7 +78,7 @@ static Status run_verify(Invocation *invocation)
     EngineList engines = {0};
     const Graph *graph = check_usage(invocation, &engines) ? invocation_compile(invocation) : NULL;
     if (graph == NULL ||
-        !invocation_may_write(invocation, graph, option_text(invocation, "--junit"))) {
+        !invocation_may_write(invocation, graph->files_read, option_text(invocation, "--junit"))) {
         return STATUS_FAILED;
     }
     DesignOptions options = {.watches_registers = true};

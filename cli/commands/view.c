@@ -65,11 +65,11 @@ static Status run_view(Invocation *invocation)
     const char *wave_path = option_text(invocation, "--wave");
     bool opens = !option_given(invocation, "--no-open");
     if (!opens && !wave_path) {
-        report_failure(invocation->diagnostics, STATUS_USAGE, "--no-open needs --wave");
+        invocation_refuse(invocation, "--no-open needs --wave");
         return STATUS_USAGE;
     }
     if (wave_path && text_ends_with(wave_path, ".gtkw")) {
-        report_failure(invocation->diagnostics, STATUS_USAGE, "--wave takes a .vcd or .fst file");
+        invocation_refuse(invocation, "--wave takes a .vcd or .fst file");
         return STATUS_USAGE;
     }
     const char *scratch =
@@ -86,12 +86,12 @@ static Status run_view(Invocation *invocation)
 const Command view_command = {
     .name = "view",
     .summary = "simulate a design and open its waves in GTKWave",
-    .description = "Runs the design as `run` does, and opens GTKWave with the signals grouped and "
-                   "the whole run\n"
-                   "in sight. With --wave, the waveform and a .gtkw file beside it are kept.\n"
-                   "\n"
-                   "    boonhw view fibonacci.bn --ticks 20\n"
-                   "    boonhw view uart_echo.bn --input in.csv --wave echo.fst --wave-from 1ms\n",
+    .description =
+        "Runs the design as `run` does, and opens GTKWave with the signals grouped and the\n"
+        "whole run in sight. With --wave, the waveform and a .gtkw file beside it are kept.\n"
+        "\n"
+        "    boonhw view fibonacci.bn --ticks 20\n"
+        "    boonhw view uart_echo.bn --input in.csv --wave echo.fst --wave-from 1ms\n",
     .operands = OPERANDS_ONE_FILE,
     .compiles = true,
     .options = {LENGTH_OPTIONS, STIMULUS_OPTIONS, WAVE_OPTIONS, VIEW_OPTIONS},

@@ -97,7 +97,7 @@ static size_t take_option(Invocation *invocation, const char *const *words, size
         return 0;
     }
     if (option->value_name == NULL && value != NULL) {
-        report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` takes no value", option->name);
+        invocation_refuse(invocation, "`%s` takes no value", option->name);
         return 0;
     }
     size_t used = 1;
@@ -106,8 +106,8 @@ static size_t take_option(Invocation *invocation, const char *const *words, size
         value = words[used++];
     }
     if (option->value_name != NULL && (value == NULL || value[0] == '\0')) {
-        report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` needs a value: %s %s",
-                       option->name, option->name, option->value_name);
+        invocation_refuse(invocation, "`%s` needs a value: %s %s", option->name, option->name,
+                          option->value_name);
         return 0;
     }
     VECTOR_PUSH(invocation->arena, &invocation->given, (GivenOption){option, value});
@@ -127,9 +127,8 @@ static bool read_report_style(Invocation *invocation)
     } else if (text_equal(style, "colour") || text_equal(style, "color")) {
         invocation->report_style = REPORT_COLOUR;
     } else {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "`--diagnostics` takes plain, colour or json, not `%s`", style);
-        return false;
+        return invocation_refuse(invocation,
+                                 "`--diagnostics` takes plain, colour or json, not `%s`", style);
     }
     return true;
 }
@@ -140,9 +139,8 @@ static bool read_assignments(const Invocation *invocation, const char *name, Tex
     for (size_t index = 0; index < list->count; index++) {
         const char *equals = strchr(list->items[index], '=');
         if (equals == NULL || equals == list->items[index] || equals[1] == '\0') {
-            report_failure(invocation->diagnostics, STATUS_USAGE, "`%s` takes %s, not `%s`", name,
-                           find_option(invocation, name)->value_name, list->items[index]);
-            return false;
+            return invocation_refuse(invocation, "`%s` takes %s, not `%s`", name,
+                                     find_option(invocation, name)->value_name, list->items[index]);
         }
     }
     return true;
@@ -158,11 +156,11 @@ static bool read_compile_options(Invocation *invocation)
     options->warnings_are_errors = option_given(invocation, "--warnings-as-errors");
     const char *clock = option_text(invocation, "--clock");
     if (clock != NULL && !parse_frequency(clock, &options->clock_hz)) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "`--clock` takes a rate of at least 1 Hz, such as 12000000 or 48MHz, "
-                       "not `%s`",
-                       clock);
-        return false;
+        return invocation_refuse(
+            invocation,
+            "`--clock` takes a rate of at least 1 Hz, such as 12000000 or 48MHz, "
+            "not `%s`",
+            clock);
     }
     return read_assignments(invocation, "--param", &options->parameters) &&
            read_assignments(invocation, "--port", &options->port_types);

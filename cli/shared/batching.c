@@ -1,5 +1,8 @@
 #include "cli/shared/batching.h"
 
+#include "compiler/base/word.h"
+#include "sim/host/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +25,7 @@ bool read_job_count(const Invocation *invocation, uint64_t *count)
     if (*count == 0) {
         report_failure(invocation->diagnostics, STATUS_USAGE, "`--jobs` must be at least 1");
     }
-    *count = *count < MOST_JOBS ? *count : MOST_JOBS;
+    *count = least(*count, MOST_JOBS);
     return *count > 0;
 }
 

@@ -13,17 +13,14 @@ const Option BOARD_OPTIONS[] = {
 
 static bool choose_device(const Invocation *invocation, Board *board, const char *device)
 {
-    TextBuffer choices = {.arena = invocation->arena};
     for (size_t index = 0; index < board->devices.count; index++) {
         if (strcasecmp(board->devices.items[index], device) == 0) {
             board->device = board->devices.items[index];
             return true;
         }
-        text_format(&choices, "%s%s", index ? ", " : "", board->devices.items[index]);
     }
-    report_failure(invocation->diagnostics, STATUS_USAGE, "%s comes with %s, not with `%s`",
-                   board->name, text_of(&choices), device);
-    return false;
+    return invocation_refuse(invocation, "%s comes with %s, not with `%s`", board->name,
+                             text_join(invocation->arena, board->devices, ", "), device);
 }
 
 const Board *invocation_board(const Invocation *invocation)

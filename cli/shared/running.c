@@ -84,12 +84,6 @@ void note_giving_up(Invocation *invocation, const Outcome *outcome)
     }
 }
 
-static bool refuse_usage(const Run *run, const char *message)
-{
-    report_failure(run->invocation->diagnostics, STATUS_USAGE, "%s", message);
-    return false;
-}
-
 static bool uses_snapshots(const Invocation *invocation)
 {
     return option_given(invocation, "--save") || option_given(invocation, "--restore");
@@ -105,14 +99,15 @@ static bool choose_engine(Run *run)
     }
     if (option_given(invocation, "--explain")) {
         if (option_given(invocation, "--engine") && simulation->engine != &REFERENCE_ENGINE) {
-            return refuse_usage(run, "`--explain` works only on the reference engine");
+            return invocation_refuse(invocation, "`--explain` works only on the reference engine");
         }
         simulation->engine = &REFERENCE_ENGINE;
         simulation->explanation = ARENA_NEW(invocation->arena, TextBuffer);
         simulation->explanation->arena = invocation->arena;
     }
     if (uses_snapshots(invocation) && !simulation->engine->knows_state) {
-        return refuse_usage(run, "`--save` and `--restore` need the reference or native engine");
+        return invocation_refuse(invocation,
+                                 "`--save` and `--restore` need the reference or native engine");
     }
     return true;
 }
@@ -137,12 +132,11 @@ static bool read_wave_options(Run *run, const char *wave_path)
         return false;
     }
     if (options->first_tick > options->last_tick) {
-        return refuse_usage(run, "`--wave-from` is later than `--wave-to`");
+        return invocation_refuse(invocation, "`--wave-from` is later than `--wave-to`");
     }
     for (const Option *option = WAVE_OPTIONS; option->name != NULL; option++) {
         if (!has_waves(run) && option_given(invocation, option->name)) {
-            return refuse_usage(
-                run, arena_format(invocation->arena, "`%s` needs --wave or --show", option->name));
+            return invocation_refuse(invocation, "`%s` needs --wave or --show", option->name);
         }
     }
     return true;
@@ -157,14 +151,13 @@ static bool check_output_paths(const Run *run)
     for (size_t index = 0; index < COUNT_OF(paths); index++) {
         const char *next = paths[(index + 1) % COUNT_OF(paths)];
         bool is_snapshot = index == COUNT_OF(paths) - 1;
-        if (!invocation_may_write(invocation, run->report->graph, paths[index])) {
+        if (!invocation_may_write(invocation, run->report->graph->files_read, paths[index])) {
             return false;
         }
         if (paths_name_one_file(paths[index], next) ||
             (!is_snapshot &&
              paths_name_one_file(paths[index], option_text(invocation, "--restore")))) {
-            return refuse_usage(
-                run, arena_format(invocation->arena, "%s is named for two purposes", paths[index]));
+            return invocation_refuse(invocation, "%s is named for two purposes", paths[index]);
         }
     }
     return true;
@@ -215,13 +208,10 @@ static bool open_output_files(Run *run)
     Arena *arena = invocation->arena;
     Simulation *simulation = &run->simulation;
     if (option_given(invocation, "--save")) {
-        // A path that cannot be written is better found before a long run than after it.
-        OutputFile *trial =
-            output_open(arena, option_text(invocation, "--save"), invocation->diagnostics);
-        if (trial == NULL) {
+        if (!output_is_possible(arena, option_text(invocation, "--save"),
+                                invocation->diagnostics)) {
             return false;
         }
-        output_discard(trial);
         simulation->final_state = state_image_create(arena, simulation->design->state);
     }
     if (has_waves(run)) {

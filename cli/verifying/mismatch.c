@@ -1,12 +1,11 @@
 #include "cli/parsing/arguments.h"
 #include "cli/verifying/verification.h"
 #include "sim/host/files.h"
+#include "sim/host/tool.h"
 #include "sim/stimulus/csv_writer.h"
 #include "sim/verify/evidence.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <string.h>
 
 static const char *evidence_folder(const Verification *verification)
 {
@@ -38,29 +37,18 @@ const char *save_stimulus(const Verification *verification, Stimulus *stimulus, 
     return path;
 }
 
-static void print_word(const char *word, FILE *report)
+static void print_word(const Invocation *invocation, const char *word, FILE *report)
 {
-    bool is_plain = true;
-    for (const char *at = word; *at != '\0'; at++) {
-        is_plain &= isalnum((unsigned char)*at) || strchr("_-+=./,:", *at) != NULL;
-    }
-    fputs(is_plain ? " " : " '", report);
-    for (const char *at = word; *at != '\0'; at++) {
-        if (*at == '\'') {
-            fputs("'\\'", report);
-        }
-        fputc(*at, report);
-    }
-    fputs(is_plain ? "" : "'", report);
+    fprintf(report, " %s", shell_quoted(invocation->arena, word));
 }
 
 static void print_option(const Invocation *invocation, const char *name, FILE *report)
 {
     TextList values = option_texts(invocation, name);
     for (size_t index = 0; index < values.count; index++) {
-        print_word(name, report);
+        print_word(invocation, name, report);
         if (values.items[index] != NULL) {
-            print_word(values.items[index], report);
+            print_word(invocation, values.items[index], report);
         }
     }
 }
@@ -70,7 +58,7 @@ void print_reproduction(const Verification *verification, const char *command,
 {
     const Invocation *invocation = verification->invocation;
     fprintf(report, "  reproduce: boonhw %s", command);
-    print_word(invocation->operands.items[0], report);
+    print_word(invocation, invocation->operands.items[0], report);
     for (const Option *option = COMPILE_OPTIONS; option->name != NULL; option++) {
         print_option(invocation, option->name, report);
     }
@@ -80,7 +68,7 @@ void print_reproduction(const Verification *verification, const char *command,
         print_option(invocation, "--map", report);
     }
     for (; *words != NULL; words++) {
-        print_word(*words, report);
+        print_word(invocation, *words, report);
     }
     fputc('\n', report);
 }

@@ -1,5 +1,6 @@
 // Asks for a proof, and turns a counterexample into files that a simulator replays.
 #include "cli/verifying/verification.h"
+#include "sim/host/system.h"
 #include "sim/run/simulation.h"
 #include "sim/run/trace.h"
 #include "sim/stimulus/tape.h"

@@ -164,9 +164,8 @@ static bool apply_shard(const Invocation *invocation, Regression *regression, ui
     long long shard = strtoll(text, &rest, 10);
     long long shard_count = *rest == '/' ? strtoll(rest + 1, &rest, 10) : 0;
     if (*rest != '\0' || shard < 1 || shard > shard_count) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "`--shard` takes I/N with I from 1 to N, such as 2/4, not `%s`", text);
-        return false;
+        return invocation_refuse(
+            invocation, "`--shard` takes I/N with I from 1 to N, such as 2/4, not `%s`", text);
     }
     regression->first_seed += (uint64_t)shard - 1;
     regression->seed_step = (uint64_t)shard_count;
@@ -201,9 +200,8 @@ static bool read_options(Regression *regression, Batch *batch)
         return false;
     }
     if (regression->tick_count == 0 || batch->count == 0) {
-        report_failure(invocation->diagnostics, STATUS_USAGE,
-                       "there is nothing to compare: that takes at least one seed and one tick");
-        return false;
+        return invocation_refuse(
+            invocation, "there is nothing to compare: that takes at least one seed and one tick");
     }
     return apply_shard(invocation, regression, &batch->count);
 }

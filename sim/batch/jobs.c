@@ -1,6 +1,7 @@
 #include "sim/batch/jobs.h"
 
 #include "sim/host/interrupt.h"
+#include "sim/host/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -32,19 +32,6 @@ typedef struct {
     bool draws_bar;
     bool is_abandoned;
 } Pool;
-
-uint64_t processor_count(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (uint64_t)count : 1;
-}
-
-double monotonic_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static void draw_bar(const Pool *pool)
 {

@@ -26,6 +26,3 @@ typedef struct {
 } Batch;
 
 void batch_run(Arena *arena, const Batch *batch);
-
-uint64_t processor_count(void);
-double monotonic_seconds(void);

@@ -25,7 +25,7 @@ static void write_escaped(FILE *stream, const char *text, size_t length)
 {
     for (const char *end = text + length; text < end; text += length) {
         length = 1;
-        while ((text[0] & 0x80) != 0 && (text[length] & 0xC0) == 0x80) {
+        while ((text[0] & 0x80) != 0 && utf8_continues(text[length])) {
             length++;
         }
         if (strchr("<>&\"", *text) != NULL) {

@@ -1,5 +1,6 @@
 #include "sim/host/files.h"
 
+#include "compiler/base/text.h"
 #include "sim/host/interrupt.h"
 
 #include <errno.h>
@@ -107,6 +108,13 @@ void output_discard(OutputFile *file)
     }
 }
 
+bool output_is_possible(Arena *arena, const char *path, Diagnostics *diagnostics)
+{
+    OutputFile *trial = output_open(arena, path, diagnostics);
+    output_discard(trial);
+    return trial != NULL;
+}
+
 bool output_write_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics)
 {
     OutputFile *file = output_open(arena, path, diagnostics);
@@ -210,4 +218,17 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void remove_tree(const char *path)
 {
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool paths_name_one_file(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+    if (first == NULL || second == NULL) {
+        return false;
+    }
+    if (stat(first, &one) != 0 || stat(second, &other) != 0) {
+        return text_equal(first, second);
+    }
+    return S_ISREG(one.st_mode) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }

@@ -19,6 +19,9 @@ bool output_commit(OutputFile *file, Diagnostics *diagnostics);
 bool output_write_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics);
 bool folder_create(Arena *arena, const char *path, Diagnostics *diagnostics); // and its parents
 
+// Reports now, ahead of long work, what opening the path would report later. It writes nothing.
+bool output_is_possible(Arena *arena, const char *path, Diagnostics *diagnostics);
+
 // The copy has the original's permissions.
 bool output_copy(Arena *arena, const char *path, const char *original, Diagnostics *diagnostics);
 
@@ -32,3 +35,6 @@ void scratch_remove(const char *path);
 
 // Removes a file, or a folder with all that it holds.
 void remove_tree(const char *path);
+
+// Whether both paths lead to one ordinary file, or would create the same. False if one is NULL.
+bool paths_name_one_file(const char *first, const char *second);

@@ -298,3 +298,26 @@ const char *tool_output(Arena *arena, const char *const *arguments)
     close(process.output);
     return process_wait(&process) == 0 ? text_of(&text) : NULL;
 }
+
+const char *tool_fingerprint(Arena *arena, const char *path)
+{
+    struct stat file = {0};
+    stat(path, &file);
+    return arena_format(arena, "%lld bytes at %lld.%ld\n", (long long)file.st_size,
+                        (long long)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+}
+
+const char *shell_quoted(Arena *arena, const char *word)
+{
+    static const char plain[] =
+        "_-+=./,:0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (word[strspn(word, plain)] == '\0') {
+        return word;
+    }
+    TextBuffer escaped = {.arena = arena};
+    for (const char *letter = word; *letter != '\0'; letter++) {
+        text_append(&escaped, *letter == '\'' ? "'\\'" : "");
+        text_append_bytes(&escaped, letter, 1);
+    }
+    return arena_format(arena, "'%s'", text_of(&escaped));
+}

@@ -57,3 +57,10 @@ void tool_report_failure(Arena *arena, const ToolCommand *command, int status,
 
 // What the command prints, or NULL if it is missing or fails. For asking a tool its version.
 const char *tool_output(Arena *arena, const char *const *arguments);
+
+// Text that changes when the program at this path is replaced, for a cache key. It costs less than
+// asking for a version.
+const char *tool_fingerprint(Arena *arena, const char *path);
+
+// The word as a shell would read it back, for a command that is shown to the user.
+const char *shell_quoted(Arena *arena, const char *word);

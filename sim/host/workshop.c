@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool workshop_open(Workshop *workshop, Arena *arena, Diagnostics *diagnostics)
@@ -99,10 +98,7 @@ const char *workshop_identify(const Workshop *workshop, const char *program)
     if (path == NULL) {
         return NULL;
     }
-    struct stat file = {0};
-    stat(path, &file);
-    return arena_format(workshop->arena, "%s %lld %lld", path, (long long)file.st_size,
-                        (long long)file.st_mtime);
+    return arena_format(workshop->arena, "%s %s", path, tool_fingerprint(workshop->arena, path));
 }
 
 const char *workshop_ask(const Workshop *workshop, const char *const *arguments)

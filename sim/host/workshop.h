@@ -1,9 +1,8 @@
-// A scratch folder in which the Verilog tools work on files with plain names.
+// A scratch folder in which outside tools work on files with plain names.
 #pragma once
 
-#include "sim/host/tool.h"
-
 #include "compiler/base/embedded.h"
+#include "sim/host/tool.h"
 
 // A NULL-terminated list of texts, for a command's arguments or a cache key.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -38,7 +37,7 @@ const char *workshop_path(const Workshop *workshop, const char *name);
 #define WORKSHOP_LOG "tool.log"
 ToolCommand workshop_command(const Workshop *workshop, const char *const *arguments);
 
-// Text that changes when the program is replaced, for a cache key. Asking its version costs more.
+// The program's path and fingerprint, for a cache key.
 const char *workshop_identify(const Workshop *workshop, const char *program);
 
 // The program's answer to one question, less the final newline.

@@ -1,5 +1,6 @@
 #include "sim/live/loop.h"
 
+#include "compiler/base/word.h"
 #include "sim/live/pacer.h"
 #include "sim/live/serial.h"
 #include "sim/run/trace.h"
@@ -47,16 +48,6 @@ typedef struct {
     SerialLine receiver;
     uint64_t line_is_ready; // the design sees an idle line before the first byte
 } Loop;
-
-static uint64_t least(uint64_t left, uint64_t right)
-{
-    return left < right ? left : right;
-}
-
-static uint64_t sum_or_most(uint64_t left, uint64_t right)
-{
-    return left + least(right, UINT64_MAX - left);
-}
 
 static void deliver(Loop *loop, Queue *queue, const void *item)
 {
@@ -133,7 +124,7 @@ static void advance_presses(Loop *loop, uint64_t tick)
     } else {
         return;
     }
-    loop->press_ends = sum_or_most(tick, loop->options->press_ticks);
+    loop->press_ends = saturating_sum(tick, loop->options->press_ticks);
 }
 
 static void expire_bytes(Loop *loop)
@@ -244,7 +235,7 @@ static void run_slice(Loop *loop, uint64_t due)
     }
     loop->wake_tick = engine->tick;
     double start = wall_clock();
-    uint64_t end = least(due, sum_or_most(engine->tick, loop->slice_ticks));
+    uint64_t end = least(due, saturating_sum(engine->tick, loop->slice_ticks));
     while (engine->tick < end && loop->reason == STOP_DONE) {
         update_inputs(loop);
         run_stretch(loop, end);
@@ -253,7 +244,7 @@ static void run_slice(Loop *loop, uint64_t due)
     if (taken > 2 * SLICE_TIME) {
         loop->slice_ticks = loop->slice_ticks / 2 + 1;
     } else if (taken < SLICE_TIME / 2 && end < due) {
-        loop->slice_ticks = sum_or_most(loop->slice_ticks, loop->slice_ticks);
+        loop->slice_ticks = saturating_sum(loop->slice_ticks, loop->slice_ticks);
     }
 }
 

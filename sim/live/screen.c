@@ -1,6 +1,6 @@
 #include "sim/live/screen.h"
 
-#include "sim/live/terminal.h"
+#include "sim/host/system.h"
 #include "sim/values/value_text.h"
 
 #include <inttypes.h>
@@ -15,6 +15,7 @@
 #define WRAP "\033[?7h"
 
 enum {
+    USUAL_WIDTH = 80,
     MOST_PORT_ROWS = 6, // for the inputs, and again for the outputs
     LONGEST_SERIAL_LINE = 1000,
 };
@@ -82,7 +83,7 @@ static void begin_ports(Screen *screen)
 static void place_item(Screen *screen, const char *lamp)
 {
     unsigned width = (unsigned)screen->item.length + (lamp ? 2 : 0) + 3;
-    if (screen->column > 0 && screen->column + width > terminal_width()) {
+    if (screen->column > 0 && screen->column + width > terminal_width(stdout, USUAL_WIDTH)) {
         screen->column = 0;
         screen->row++;
         text_append(&screen->panel, screen->row < MOST_PORT_ROWS    ? "\n"
@@ -186,7 +187,7 @@ static void draw_panel(Screen *screen, Picture *picture, const Keyboard *keyboar
     TextBuffer *panel = &screen->panel;
     text_clear(panel);
     if (screen->serial_line.length > 0) {
-        size_t room = terminal_width();
+        size_t room = terminal_width(stdout, USUAL_WIDTH);
         size_t hidden = screen->serial_line.length > room ? screen->serial_line.length - room : 0;
         text_format(panel, "%s\n", text_of(&screen->serial_line) + hidden);
     }

@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_WIDTH = 80,
     DRAIN_POLL_MILLISECONDS = 20,
 };
 
@@ -87,13 +86,6 @@ void terminal_suspend(void)
     terminal_leave();
     raise(SIGTSTP);
     terminal_enter(is_drawn_on);
-}
-
-unsigned terminal_width(void)
-{
-    struct winsize size;
-    bool is_known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return is_known ? size.ws_col : DEFAULT_WIDTH;
 }
 
 bool pseudo_terminal_open(Arena *arena, PseudoTerminal *terminal, Diagnostics *diagnostics)

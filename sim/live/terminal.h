@@ -15,8 +15,6 @@ void terminal_allow_signals(bool allows);
 // Does what Ctrl-Z does elsewhere, and returns when the program goes on.
 void terminal_suspend(void);
 
-unsigned terminal_width(void);
-
 typedef struct {
     int ours;   // never blocks
     int theirs; // held open, so that programs can come and go

@@ -1,12 +1,12 @@
 #include "sim/model/ports.h"
 
+#include "compiler/base/word.h"
 #include "compiler/verilog/names.h"
 
 #include <ctype.h>
 #include <string.h>
 
 enum {
-    WORD_BITS = 64,
     INDENT = 4,
 };
 

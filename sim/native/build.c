@@ -7,7 +7,6 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // Splits at spaces, as make does with $(CC).
 static void add_words(Arena *arena, TextList *list, const char *text)
@@ -40,6 +39,12 @@ CompilerCommand instant_compiler(Arena *arena)
     return find_compiler(arena, "tcc", "-shared -nostdlib -w");
 }
 
+const char *system_compiler_name(void)
+{
+    const char *name = getenv("CC");
+    return name && *name ? name : "cc";
+}
+
 CompilerCommand system_compiler(Arena *arena, const char *level)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
@@ -47,21 +52,10 @@ CompilerCommand system_compiler(Arena *arena, const char *level)
 #else
     const char *processor = "";
 #endif
-    const char *name = getenv("CC");
-    return find_compiler(arena, name && *name ? name : "cc",
+    return find_compiler(arena, system_compiler_name(),
                          arena_format(arena,
                                       "%s %s -fno-tree-vectorize -std=gnu11 -shared -fPIC -pipe -w",
                                       level, processor));
-}
-
-// Changes when the program is replaced, and costs less than asking for its version.
-static void describe_program(TextBuffer *text, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        text_format(text, "%lld bytes at %lld.%ld\n", (long long)status.st_size,
-                    (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-    }
 }
 
 static void describe_processor(TextBuffer *text)
@@ -88,8 +82,8 @@ const char *library_cache_path(Arena *arena, const char *kind, const CompilerCom
     for (size_t i = 0; i < compiler->count; i++) {
         text_format(&tools, "%s\n", i == 0 ? path_name(compiler->items[i]) : compiler->items[i]);
     }
-    describe_program(&tools, compiler->items[0]);
-    describe_program(&tools, "/proc/self/exe");
+    text_append(&tools, tool_fingerprint(arena, compiler->items[0]));
+    text_append(&tools, tool_fingerprint(arena, "/proc/self/exe"));
     describe_processor(&tools);
     return cache_path(arena, kind, (const char *const[]){text_of(&tools), source, NULL});
 }

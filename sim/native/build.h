@@ -21,7 +21,10 @@ typedef TextList CompilerCommand;
 // tcc, which starts at once.
 CompilerCommand instant_compiler(Arena *arena);
 
-// $CC or cc, at an optimization level such as "-O2".
+// $CC or cc.
+const char *system_compiler_name(void);
+
+// That compiler, at an optimization level such as "-O2".
 CompilerCommand system_compiler(Arena *arena, const char *level);
 
 // Where the cache keeps what this command makes, on this processor, of what this program generates

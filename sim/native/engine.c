@@ -117,11 +117,6 @@ static void step(Run *run)
     run->progress.tick_count++;
 }
 
-static uint64_t least(uint64_t left, uint64_t right)
-{
-    return left < right ? left : right;
-}
-
 static void burst(Run *run, uint64_t most)
 {
     NativeEngine *native = run->native;

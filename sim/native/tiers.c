@@ -90,10 +90,9 @@ static bool build_plainly(Tiers *tiers, const CompilerCommand *compiler, Diagnos
 
 static bool report_no_compiler(const Tiers *tiers)
 {
-    const char *name = getenv("CC");
     Diagnostic *error = report_failure(tiers->diagnostics, STATUS_TOOL,
                                        "the native engine needs a C compiler, and %s is missing",
-                                       name && *name ? name : "cc");
+                                       system_compiler_name());
     diagnostic_hint(error, "install the packages gcc and tcc, or pass --engine reference");
     return false;
 }

@@ -1,5 +1,6 @@
 #include "sim/run/simulation.h"
 
+#include "compiler/base/word.h"
 #include "sim/reference/explain.h"
 
 // A design that can reach Test/finish is worth a long wait: it may be running firmware.
@@ -16,11 +17,6 @@ typedef struct {
     EffectSink sink;
     uint64_t end_tick;
 } EffectWatch;
-
-static uint64_t later_by(uint64_t tick, uint64_t ticks)
-{
-    return ticks < TICK_NEVER - tick ? tick + ticks : TICK_NEVER;
-}
 
 bool graph_has_effect(const Graph *graph, EffectKind kind)
 {
@@ -59,12 +55,12 @@ static uint64_t ticks_of_patience(const Graph *graph, Patience patience)
             slowest = node->ticks;
         } else if (node->kind == NODE_TIMEOUT || node->kind == NODE_DEBOUNCE ||
                    node->kind == NODE_DELAY || node->kind == NODE_BUFFER) {
-            total = later_by(total, node->ticks);
+            total = saturating_sum(total, node->ticks);
         }
     }
     uint64_t waits = 0;
-    return later_by(total,
-                    __builtin_mul_overflow(slowest, patience.periods, &waits) ? TICK_NEVER : waits);
+    return saturating_sum(
+        total, __builtin_mul_overflow(slowest, patience.periods, &waits) ? TICK_NEVER : waits);
 }
 
 static uint64_t first_tick_of(const Simulation *simulation)
@@ -76,13 +72,13 @@ static Length length_asked_for(const Simulation *simulation)
 {
     uint64_t first = first_tick_of(simulation);
     if (simulation->has_tick_count) {
-        return (Length){later_by(first, simulation->tick_count), false};
+        return (Length){saturating_sum(first, simulation->tick_count), false};
     }
     if (simulation->stimulus->length > first) {
         return (Length){simulation->stimulus->length, false};
     }
     uint64_t ticks = ticks_of_patience(simulation->design->graph, simulation->patience);
-    return (Length){later_by(first, ticks), true};
+    return (Length){saturating_sum(first, ticks), true};
 }
 
 // A driver whose engine is NULL if it reported an error.
@@ -138,7 +134,7 @@ static Outcome run_pilot(const Simulation *simulation, Length length, Diagnostic
 
     // The long wait for Test/finish is over, and the slow engine need not repeat it.
     uint64_t from = fast.gave_up ? first_tick_of(simulation) : fast.end_tick;
-    Length shorter = {later_by(from, ticks_of_patience(graph, USUAL_PATIENCE)), true};
+    Length shorter = {saturating_sum(from, ticks_of_patience(graph, USUAL_PATIENCE)), true};
     bool is_cut = graph_has_effect(graph, EFFECT_FINISH) && shorter.end_tick < length.end_tick;
     Outcome exact =
         run_unseen(simulation, &REFERENCE_ENGINE, is_cut ? shorter : length, diagnostics);
@@ -177,8 +173,8 @@ static Outcome drive_as_piloted(const Simulation *simulation, Driver *driver, Le
     if (pilot.gave_up && simulation->observers.count > 0 &&
         graph_has_effect(graph, EFFECT_FINISH)) {
         uint64_t usual_end =
-            later_by(first_tick_of(simulation), ticks_of_patience(graph, USUAL_PATIENCE));
-        pilot.end_tick = usual_end < pilot.end_tick ? usual_end : pilot.end_tick;
+            saturating_sum(first_tick_of(simulation), ticks_of_patience(graph, USUAL_PATIENCE));
+        pilot.end_tick = least(usual_end, pilot.end_tick);
     }
     Outcome outcome = drive(driver, (Length){pilot.end_tick, false});
     bool sees_effects = simulation->engine->has_effects;

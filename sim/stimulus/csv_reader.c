@@ -144,7 +144,7 @@ Location csv_reader_locate(const CsvReader *reader, size_t index)
     size_t cell = 0;
     bool is_quoted = false;
     for (const char *at = line; *at != '\0' && cell <= index; at++) {
-        bool starts_character = (*at & 0xC0) != 0x80;
+        bool starts_character = !utf8_continues(*at);
         bool separates = !is_quoted && *at == (char)reader->parser.delim_char;
         is_quoted ^= *at == '"';
         if (cell < index || (*at == ' ' && location.length == 0)) {

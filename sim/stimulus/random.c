@@ -5,6 +5,7 @@
 // design's own constants. Every choice is a hash of the seed, the input's name and the tick, so
 // nothing is carried from one tick to the next.
 #include "compiler/base/table.h"
+#include "compiler/base/word.h"
 #include "sim/stimulus/stimulus.h"
 
 #include <string.h>
@@ -87,7 +88,7 @@ static uint64_t next_below(Draw *draw, uint64_t limit)
 // Flips up to 64 bits, from bit `low`.
 static void flip_bits(Draw *draw, uint32_t low, uint32_t width, uint64_t bits)
 {
-    bits &= width < 64 ? (UINT64_C(1) << width) - 1 : UINT64_MAX;
+    bits &= low_mask(width);
     draw->words[low / 64] ^= bits << (low % 64);
     if (low % 64 != 0 && bits >> (64 - low % 64) != 0) {
         draw->words[low / 64 + 1] ^= bits >> (64 - low % 64);

@@ -2,7 +2,7 @@
 // out, and making one input at a time hold still.
 #include "sim/verify/shrink.h"
 
-#include "sim/batch/jobs.h"
+#include "sim/host/system.h"
 #include "sim/stimulus/tape.h"
 
 enum {

@@ -1,6 +1,7 @@
 // The table that shares equal nets, and the nets that have no operands to fold.
 #include "compiler/netlist/builder/builder.h"
 
+#include "compiler/base/word.h"
 #include "compiler/netlist/builder/roots.h"
 
 #include <string.h>
@@ -58,25 +59,20 @@ bool net_operation_commutes(NetOperation operation)
            operation == NET_ADD || operation == NET_MULTIPLY || operation == NET_EQUAL;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ (hash >> 29);
-}
-
 // Commuting operands hash alike in either order, so that a net can keep the order of the source.
 static uint32_t hash_of(const Net *net)
 {
-    uint64_t hash = mix(mix(net->operation + 1U, (uint64_t)net->width << 32), net->parameter);
+    uint64_t hash =
+        hash_mix(hash_mix(net->operation + 1U, (uint64_t)net->width << 32), net->parameter);
     if (net->constant != NULL) {
         for (size_t limb = 0; limb < mpz_size(net->constant); limb++) {
-            hash = mix(hash, mpz_getlimbn(net->constant, (mp_size_t)limb));
+            hash = hash_mix(hash, mpz_getlimbn(net->constant, (mp_size_t)limb));
         }
     } else if (net_operation_commutes(net->operation)) {
-        hash = mix(hash, mix(1, net->operands[0]) + mix(1, net->operands[1]));
+        hash = hash_mix(hash, hash_mix(1, net->operands[0]) + hash_mix(1, net->operands[1]));
     } else {
         for (uint32_t position = 0; position < net->operand_count; position++) {
-            hash = mix(hash, net->operands[position]);
+            hash = hash_mix(hash, net->operands[position]);
         }
     }
     return (uint32_t)(hash >> 16);
@@ -198,7 +194,7 @@ NetId make_constant(Builder *builder, uint32_t width, mpz_srcptr value)
 
 NetId make_number(Builder *builder, uint32_t width, uint64_t value)
 {
-    mp_limb_t limb = width < 64 ? value & ((UINT64_C(1) << width) - 1) : value;
+    mp_limb_t limb = value & low_mask(width);
     mpz_t view;
     return make_fitting_constant(builder, width, mpz_roinit_n(view, &limb, 1));
 }

@@ -1,4 +1,5 @@
 // Folding rules for bitwise logic and for choices between values.
+#include "compiler/base/word.h"
 #include "compiler/netlist/builder/builder.h"
 
 static NetId make_unary(Builder *builder, NetOperation operation, uint32_t width, NetId value)
@@ -219,7 +220,7 @@ static void move_offset_to_keys(Builder *builder, Case *choice)
 {
     uint32_t width = net_width(builder, choice->selector);
     uint64_t offset = mpz_get_ui(net_constant(builder, net_operand(builder, choice->selector, 1)));
-    uint64_t mask = UINT64_MAX >> (64 - width);
+    uint64_t mask = low_mask(width);
     while (choice->count > 0 && choice->arms[choice->count - 1].key > mask) {
         choice->count--;
     }

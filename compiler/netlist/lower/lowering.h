@@ -80,9 +80,6 @@ void drive_kept(Lowering *lowering, const Node *node);
 
 void create_slots(Lowering *lowering, const ProbeList *probes);
 
-// `like` gives the name, reason, span, type, power-on value and perhaps the slot.
-Store store_create(Lowering *lowering, Register like);
-
 // A register of the node's that is no slot. It starts as zero.
 Store store_create_hidden(Lowering *lowering, const Node *node, const Type *type, const char *part,
                           const char *reason);

@@ -22,7 +22,8 @@ static Register *register_of(const Lowering *lowering, Store store, size_t leaf)
     return &lowering->builder->netlist.registers.items[store.first_register + leaf];
 }
 
-Store store_create(Lowering *lowering, Register like)
+// `like` gives the name, reason, span, type, power-on value and perhaps the slot.
+static Store store_create(Lowering *lowering, Register like)
 {
     Builder *builder = lowering->builder;
     const Layout *layout = layout_of(lowering->values, like.type);

@@ -1,16 +1,11 @@
 #include "hw/flow/check/bitstream_model.h"
 
 #include "compiler/base/embedded.h"
-#include "hw/flow/synthesis/family.h"
 #include "sim/host/files.h"
-#include "sim/host/tool.h"
+#include "sim/host/workshop.h"
 #include "sim/rtl/rtl.h"
 
 #include <string.h>
-
-enum {
-    LONGEST_MODEL = 1 << 30
-};
 
 // icebox_vlog reads no more than this of a constraint file.
 static const char *pin_names(const Target *target)
@@ -24,37 +19,26 @@ static const char *pin_names(const Target *target)
     return text_of(&text);
 }
 
-static const char *unpack_in(const Target *target, const char *path, const char *folder,
-                             Diagnostics *diagnostics)
+static const char *unpack(const Target *target, const char *path, const Workshop *workshop)
 {
-    Arena *arena = target->arena;
-    const char *package = lower_case(arena, target->board->package);
-    const char *unpack[] = {"iceunpack", "chip.bin", "chip.asc", NULL};
-    const char *convert[] = {"icebox_vlog", "-s",       "-d",       package,
-                             "-p",          "chip.pcf", "chip.asc", NULL};
-    ToolCommand unpacking = {unpack, folder, arena_format(arena, "%s/unpack.log", folder), false};
-    ToolCommand converting = {convert, folder, arena_format(arena, "%s/chip.v", folder), false};
-    if (!output_copy(arena, arena_format(arena, "%s/chip.bin", folder), path, diagnostics) ||
-        !output_write_text(arena, arena_format(arena, "%s/chip.pcf", folder), pin_names(target),
-                           diagnostics) ||
-        !tool_run(arena, &unpacking, diagnostics) || !tool_run(arena, &converting, diagnostics)) {
-        return NULL;
-    }
-    const SourceFile *model = source_read(arena, converting.log_path, LONGEST_MODEL);
-    if (!model) {
-        report_failure(diagnostics, STATUS_TOOL, "cannot read what icebox_vlog wrote");
-    }
-    return model ? model->text : NULL;
+    const char *package = text_lower_case(target->arena, target->board->package);
+    bool is_unpacked = output_copy(target->arena, workshop_path(workshop, "chip.bin"), path,
+                                   workshop->diagnostics) &&
+                       workshop_write(workshop, "chip.pcf", pin_names(target)) &&
+                       workshop_run(workshop, WORDS("iceunpack", "chip.bin", "chip.asc")) &&
+                       workshop_run(workshop, WORDS("icebox_vlog", "-s", "-d", package, "-p",
+                                                    "chip.pcf", "chip.asc"));
+    return is_unpacked ? workshop_read(workshop, WORKSHOP_LOG) : NULL;
 }
 
 static const char *chip_text(const Target *target, const char *path, Diagnostics *diagnostics)
 {
-    const char *folder = scratch_create(target->arena, diagnostics);
-    if (!folder) {
+    Workshop workshop;
+    if (!workshop_open(&workshop, target->arena, diagnostics)) {
         return NULL;
     }
-    const char *text = unpack_in(target, path, folder, diagnostics);
-    scratch_remove(folder);
+    const char *text = unpack(target, path, &workshop);
+    workshop_close(&workshop);
 
     // Yosys's model of the PLL is an empty box, so ours takes its place.
     const char *pll = text ? strstr(text, "SB_PLL40_") : NULL;

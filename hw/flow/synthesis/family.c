@@ -1,6 +1,5 @@
 #include "hw/flow/synthesis/family.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,21 +19,12 @@ const Family *family_of(const Board *board)
     return &FAMILIES[board->family];
 }
 
-const char *lower_case(Arena *arena, const char *text)
-{
-    char *lowered = arena_format(arena, "%s", text);
-    for (char *letter = lowered; *letter; letter++) {
-        *letter = (char)tolower((unsigned char)*letter);
-    }
-    return lowered;
-}
-
 // No fewer than the board's chip has.
 static uint64_t most_flip_flops(Arena *arena, const Board *board)
 {
     static const uint64_t largest[] = {
         [FAMILY_ICE40] = 7680, [FAMILY_ECP5] = 84000, [FAMILY_GOWIN] = 140000};
-    const char *device = lower_case(arena, board->device);
+    const char *device = text_lower_case(arena, board->device);
     if (text_equal(device, "hx1k") || text_equal(device, "lp1k")) {
         return 1280;
     }
@@ -135,7 +125,7 @@ static const char *const *joined(Arena *arena, const char *const *head, const ch
 // LFE5U-25F is `--25k`, and LFE5UM5G-85F is `--um5g-85k`.
 static const char *ecp5_switch(Arena *arena, const char *device)
 {
-    const char *name = lower_case(arena, device);
+    const char *name = text_lower_case(arena, device);
     int series = (int)strcspn(name, "-");
     int common = (int)strlen("lfe5");
     unsigned long size = name[series] ? strtoul(name + series + 1, NULL, 10) : 0;
@@ -161,9 +151,9 @@ const char *const *placer_arguments(const Target *target, uint64_t seed)
                                   TIMING_FILE,
                                   "--timing-allow-fail",
                                   NULL};
-    const char *const ice40[] = {arena_format(arena, "--%s", lower_case(arena, board->device)),
+    const char *const ice40[] = {arena_format(arena, "--%s", text_lower_case(arena, board->device)),
                                  "--package",
-                                 lower_case(arena, board->package),
+                                 text_lower_case(arena, board->package),
                                  "--pcf",
                                  CONSTRAINTS_FILE,
                                  "--asc",

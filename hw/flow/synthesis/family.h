@@ -41,6 +41,3 @@ const char *constraints_text(const Target *target);
 // Each ends with NULL.
 const char *const *placer_arguments(const Target *target, uint64_t seed);
 const char *const *packer_arguments(const Target *target);
-
-// An iCE40 part as the icestorm tools spell it.
-const char *lower_case(Arena *arena, const char *text);

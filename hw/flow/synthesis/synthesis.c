@@ -6,11 +6,8 @@
 #include "hw/flow/synthesis/family.h"
 #include "hw/flow/synthesis/tool_reports.h"
 #include "sim/host/files.h"
-#include "sim/host/tool.h"
-
-#include <time.h>
-
-#define PLACER_LOG "nextpnr.log"
+#include "sim/host/system.h"
+#include "sim/host/workshop.h"
 
 enum {
     LONGEST_LOG = 1 << 30
@@ -23,13 +20,8 @@ typedef struct {
     const SynthesisOptions *options;
     Results *results;
     Diagnostics *diagnostics;
-    const char *scratch;
+    Workshop workshop;
 } Flow;
-
-static const char *in_scratch(const Flow *flow, const char *name)
-{
-    return arena_format(flow->arena, "%s/%s", flow->scratch, name);
-}
 
 // DIR/TOP followed by the ending.
 static const char *product_path(const Flow *flow, const char *separator, const char *ending)
@@ -45,37 +37,29 @@ static const char *in_folder(const Flow *flow, const char *name)
 
 static bool write_input(const Flow *flow, const char *name, const char *kept_path, const char *text)
 {
-    return output_write_text(flow->arena, in_scratch(flow, name), text, flow->diagnostics) &&
+    return workshop_write(&flow->workshop, name, text) &&
            output_write_text(flow->arena, kept_path, text, flow->diagnostics);
 }
 
 static bool keep(const Flow *flow, const char *name, const char *kept_path)
 {
-    return output_copy(flow->arena, kept_path, in_scratch(flow, name), flow->diagnostics);
-}
-
-static ToolCommand command_for(const Flow *flow, const char *const *arguments, const char *log)
-{
-    return (ToolCommand){arguments, flow->scratch, in_scratch(flow, log), false};
+    return output_copy(flow->arena, kept_path, workshop_path(&flow->workshop, name),
+                       flow->diagnostics);
 }
 
 // Gives the tool's exit status, or -1 if it reported that it could not start it.
 static int run_step(const Flow *flow, const char *title, const ToolCommand *command)
 {
     FILE *progress = flow->options->progress;
-    struct timespec start;
-    struct timespec end;
     Process process;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    double start = monotonic_seconds();
     if (!process_start(flow->arena, command, &process, flow->diagnostics)) {
         return -1;
     }
     fprintf(progress, "%s with %s ... ", title, command->arguments[0]);
     fflush(progress);
     int status = process_wait(&process);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    double seconds =
-        (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
+    double seconds = monotonic_seconds() - start;
     fprintf(progress, "%s%.1f s\n", status == 0 ? "" : "failed after ", seconds);
     fflush(progress);
     return status;
@@ -98,8 +82,7 @@ static const char *log_of(const Flow *flow, const ToolCommand *command)
 static bool make_netlist(const Flow *flow)
 {
     const Target *target = flow->target;
-    if (!output_write_text(flow->arena, in_scratch(flow, "script.ys"), synthesis_script(target),
-                           flow->diagnostics) ||
+    if (!workshop_write(&flow->workshop, "script.ys", synthesis_script(target)) ||
         !write_input(flow, DESIGN_FILE, product_path(flow, ".", "v"), target->module->text) ||
         !write_input(flow, TOP_FILE, product_path(flow, "_", "board.v"), target->top_text) ||
         !write_input(flow, CONSTRAINTS_FILE,
@@ -108,24 +91,24 @@ static bool make_netlist(const Flow *flow)
         return false;
     }
     const char *arguments[] = {"yosys", "-s", "script.ys", NULL};
-    ToolCommand command = command_for(flow, arguments, "yosys.log");
+    ToolCommand command = workshop_command(&flow->workshop, arguments);
     int status = run_step(flow, "synthesizing", &command);
-    if (status < 0 || !keep(flow, "yosys.log", in_folder(flow, "yosys.log")) ||
+    if (status < 0 || !keep(flow, WORKSHOP_LOG, in_folder(flow, "yosys.log")) ||
         (status > 0 && advise_on_synthesis(target, log_of(flow, &command), flow->diagnostics))) {
         return false;
     }
     return succeeded(flow, &command, status) &&
            keep(flow, NETLIST_FILE, product_path(flow, ".", "netlist.json")) &&
-           read_cell_counts(target, flow->scratch, flow->results, flow->diagnostics);
+           read_cell_counts(target, flow->workshop.folder, flow->results, flow->diagnostics);
 }
 
 static bool place_and_route(const Flow *flow)
 {
     const Target *target = flow->target;
     ToolCommand command =
-        command_for(flow, placer_arguments(target, flow->options->seed), PLACER_LOG);
+        workshop_command(&flow->workshop, placer_arguments(target, flow->options->seed));
     int status = run_step(flow, "placing and routing", &command);
-    if (status < 0 || !keep(flow, PLACER_LOG, in_folder(flow, PLACER_LOG))) {
+    if (status < 0 || !keep(flow, WORKSHOP_LOG, in_folder(flow, "nextpnr.log"))) {
         return false;
     }
     const char *log = log_of(flow, &command);
@@ -134,7 +117,7 @@ static bool place_and_route(const Flow *flow)
         return false;
     }
     if (!succeeded(flow, &command, status) ||
-        !read_timing(target, flow->scratch, flow->results, flow->diagnostics)) {
+        !read_timing(target, flow->workshop.folder, flow->results, flow->diagnostics)) {
         return false;
     }
     if (!flow->results->is_timing_met) {
@@ -145,7 +128,7 @@ static bool place_and_route(const Flow *flow)
 
 static bool pack(const Flow *flow)
 {
-    ToolCommand command = command_for(flow, packer_arguments(flow->target), "packer.log");
+    ToolCommand command = workshop_command(&flow->workshop, packer_arguments(flow->target));
     const char *path = product_path(flow, ".", flow->family->bitstream_extension);
     if (!succeeded(flow, &command, run_step(flow, "packing", &command)) ||
         !keep(flow, BITSTREAM_FILE, path)) {
@@ -191,12 +174,11 @@ bool synthesize(const Target *target, const SynthesisOptions *options, Results *
         return false;
     }
     *results = (Results){0};
-    Flow flow = {
-        arena, target, family, options, results, diagnostics, scratch_create(arena, diagnostics)};
-    if (!flow.scratch) {
+    Flow flow = {arena, target, family, options, results, diagnostics, {0}};
+    if (!workshop_open(&flow.workshop, arena, diagnostics)) {
         return false;
     }
     bool is_done = run_flow(&flow, ends_at_netlist);
-    scratch_remove(flow.scratch);
+    workshop_close(&flow.workshop);
     return is_done;
 }

@@ -328,7 +328,7 @@ static bool read_version(Reader *reader, const SourceFile *file, uint32_t *posit
     return true;
 }
 
-Board *board_parse(Arena *arena, const SourceFile *file, Diagnostics *diagnostics)
+static Board *board_parse(Arena *arena, const SourceFile *file, Diagnostics *diagnostics)
 {
     Reader reader = {.arena = arena, .diagnostics = diagnostics, .board = ARENA_NEW(arena, Board)};
     reader.board->name = path_stem(arena, file->path);

@@ -54,7 +54,6 @@ TextList board_names(Arena *arena);
 
 // A built-in board by name, or else a file by path. NULL if it reported an error.
 Board *board_load(Arena *arena, const char *name, Diagnostics *diagnostics);
-Board *board_parse(Arena *arena, const SourceFile *file, Diagnostics *diagnostics);
 
 // In any letter case. NULL if there is none.
 const BoardSignal *board_signal(const Board *board, const char *name);

@@ -8,12 +8,6 @@ enum {
     NARROWEST_FREE_SHIFT = 32,
 };
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15;
-    return hash ^ hash >> 29;
-}
-
 const uint64_t *word_shapes(Arena *arena, const WordProgram *program, uint32_t depth)
 {
     uint64_t *shapes = ARENA_ARRAY(arena, uint64_t, program->words.count);
@@ -23,10 +17,10 @@ const uint64_t *word_shapes(Arena *arena, const WordProgram *program, uint32_t d
             const Word *word = word_at(program, id);
             uint64_t operands = 0;
             for (uint32_t i = 0; i < word->operand_count; i++) {
-                operands += mix(word_commutes(word) ? 1 : i + 1, shapes[word->operands[i]]);
+                operands += hash_mix(word_commutes(word) ? 1 : i + 1, shapes[word->operands[i]]);
             }
             uint32_t parameter = word->operation == WORD_SIGN_EXTEND ? 0 : word->parameter;
-            shapes[id] = mix(mix(mix(1, word->operation), parameter), operands);
+            shapes[id] = hash_mix(hash_mix(hash_mix(1, word->operation), parameter), operands);
         }
     }
     return shapes;

@@ -6,13 +6,10 @@
 
 #include "compiler/base/table.h"
 #include "compiler/base/vector.h"
+#include "compiler/base/word.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-
-enum {
-    WORD_BITS = 64
-};
 
 // An index into WordProgram.words. An operand's is always lower than its reader's.
 typedef uint32_t WordId;
@@ -108,11 +105,6 @@ typedef struct {
 static inline const Word *word_at(const WordProgram *program, WordId id)
 {
     return &program->words.items[id];
-}
-
-static inline uint64_t low_mask(uint32_t width)
-{
-    return width >= WORD_BITS ? UINT64_MAX : (UINT64_C(1) << width) - 1;
 }
 
 static inline uint32_t smaller(uint32_t left, uint32_t right)
