@@ -21,7 +21,7 @@ objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_SOURCES := $(call files_in,compiler sim hw/flow,*.c)
 PROGRAM_SOURCES := $(call files_in,cli,*.c)
 COMMANDS := $(basename $(notdir $(call files_in,cli/commands,*.c)))
-EMBEDDED := $(call files_in,hw/boards hw/lib rtl_templates,*)
+EMBEDDED := $(call files_in,hw/boards hw/lib rtl_templates,*) $(call files_in,cli/help,*.in)
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files_in,tests/unit,test_*.c))
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(call files_in,tests/tools,*.c))

@@ -13,17 +13,18 @@ static void write_pair(Invocation *invocation, const char *const paths[2],
 {
     Diagnostics *diagnostics = invocation->diagnostics;
     OutputFile *files[2] = {NULL, NULL};
-    for (size_t i = 0; i < 2 && diagnostics->error_count == 0; i++) {
-        files[i] = output_open(invocation->arena, paths[i], diagnostics);
-        if (files[i] && (fputs(texts[i], files[i]->stream) < 0 || fflush(files[i]->stream) != 0)) {
-            output_commit(files[i], diagnostics); // fails, and says why
+    for (size_t index = 0; index < 2 && diagnostics->error_count == 0; index++) {
+        files[index] = output_open(invocation->arena, paths[index], diagnostics);
+        if (files[index] &&
+            (fputs(texts[index], files[index]->stream) < 0 || fflush(files[index]->stream) != 0)) {
+            output_commit(files[index], diagnostics); // fails, and says why
         }
     }
-    for (size_t i = 0; i < 2; i++) {
-        if (diagnostics->error_count == 0 && output_commit(files[i], diagnostics)) {
-            puts(paths[i]);
+    for (size_t index = 0; index < 2; index++) {
+        if (diagnostics->error_count == 0 && output_commit(files[index], diagnostics)) {
+            puts(paths[index]);
         }
-        output_discard(files[i]);
+        output_discard(files[index]);
     }
 }
 

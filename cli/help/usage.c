@@ -131,11 +131,11 @@ static const char *man_options(Arena *arena, const Option *options)
     return text_of(&text);
 }
 
-static void print_template(Arena *arena, const char *name, const TemplateField *fields,
+static void print_template(Arena *arena, const char *path, const TemplateField *fields,
                            size_t count, FILE *stream)
 {
     TextBuffer text = {.arena = arena};
-    template_fill(&text, name, fields, count);
+    embedded_fill(&text, path, fields, count);
     fputs(text_of(&text), stream);
 }
 
@@ -152,7 +152,7 @@ void usage_print_man_page(Arena *arena, FILE *stream)
         {"COMPILE_OPTIONS", man_options(arena, COMPILE_OPTIONS)},
         {"GENERAL_OPTIONS", man_options(arena, GENERAL_OPTIONS)},
     };
-    print_template(arena, "help/boonhw.1", fields, COUNT_OF(fields), stream);
+    print_template(arena, "cli/help/boonhw.1.in", fields, COUNT_OF(fields), stream);
 }
 
 static void append_completion_case(TextBuffer *cases, const Command *command)
@@ -177,5 +177,5 @@ void usage_print_bash_completion(Arena *arena, FILE *stream)
         append_completion_case(&cases, *command);
     }
     const TemplateField fields[] = {{"COMMANDS", text_of(&names)}, {"CASES", text_of(&cases)}};
-    print_template(arena, "help/completion.bash.in", fields, COUNT_OF(fields), stream);
+    print_template(arena, "cli/help/completion.bash.in", fields, COUNT_OF(fields), stream);
 }

@@ -25,9 +25,9 @@ static const TemplateField *field_at(const char *text, const TemplateField *fiel
     return NULL;
 }
 
-void template_fill(TextBuffer *output, const char *name, const TemplateField *fields, size_t count)
+void embedded_fill(TextBuffer *output, const char *path, const TemplateField *fields, size_t count)
 {
-    const char *rest = embedded_text(arena_format(output->arena, "rtl_templates/%s", name));
+    const char *rest = embedded_text(path);
     assert(rest != NULL);
     for (const char *sign = strchr(rest, '@'); sign != NULL; sign = strchr(rest, '@')) {
         text_append_bytes(output, rest, (size_t)(sign - rest));
@@ -36,4 +36,9 @@ void template_fill(TextBuffer *output, const char *name, const TemplateField *fi
         rest = sign + (field == NULL ? 1 : strlen(field->name) + 2);
     }
     text_append(output, rest);
+}
+
+void template_fill(TextBuffer *output, const char *name, const TemplateField *fields, size_t count)
+{
+    embedded_fill(output, arena_format(output->arena, "rtl_templates/%s", name), fields, count);
 }

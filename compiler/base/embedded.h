@@ -1,4 +1,4 @@
-// The files of rtl_templates/, hw/lib/ and hw/boards/, which the build puts inside the program.
+// Templates, library modules and board files, which the build puts inside the program.
 #pragma once
 
 #include "compiler/base/text.h"
@@ -19,5 +19,8 @@ typedef struct {
     const char *value;
 } TemplateField;
 
-// Appends rtl_templates/NAME with each @FIELD@ replaced. Values are not searched for fields.
+// Appends the file with each @FIELD@ replaced. Values are not searched for fields.
+void embedded_fill(TextBuffer *output, const char *path, const TemplateField *fields, size_t count);
+
+// The same for rtl_templates/NAME.
 void template_fill(TextBuffer *output, const char *name, const TemplateField *fields, size_t count);

@@ -69,24 +69,6 @@ bool node_is_in_body(const Node *node)
     return node->region != NULL && node->region->kind == REGION_BODY;
 }
 
-bool node_keeps(const Node *node)
-{
-    switch (node->kind) {
-    case NODE_THEN:
-    case NODE_WHEN:
-    case NODE_LATEST:
-    case NODE_FILTER:
-        return !node_is_in_body(node);
-    case NODE_WHILE:
-        return true;
-    case NODE_BUFFER:
-    case NODE_BUFFER_FULL:
-        return false;
-    default:
-        return node->kind >= NODE_PULSES && node->kind <= NODE_BUFFER_EXPIRED;
-    }
-}
-
 uint32_t node_arm_count(const Node *node)
 {
     return node->operand_count / 2;
@@ -113,4 +95,14 @@ const char *node_name(const Node *node)
 const char *effect_name(EffectKind kind)
 {
     return EFFECT_NAMES[kind].label;
+}
+
+bool graph_has_effect(const Graph *graph, EffectKind kind)
+{
+    for (size_t index = 0; index < graph->effects.count; index++) {
+        if (graph->effects.items[index]->effect == kind) {
+            return true;
+        }
+    }
+    return false;
 }

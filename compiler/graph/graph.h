@@ -241,9 +241,6 @@ typedef struct {
 bool node_is_late_operand(const Node *node, uint32_t position);
 bool node_is_in_body(const Node *node);
 
-// Whether the node holds the value of its last firing in state of its own.
-bool node_keeps(const Node *node);
-
 // The arms of a WHEN or a WHILE.
 uint32_t node_arm_count(const Node *node);
 Node *node_arm_match(const Node *node, uint32_t arm);
@@ -254,3 +251,5 @@ const char *node_name(const Node *node);
 
 // "info", "warn", "error", "failed" or "finish".
 const char *effect_name(EffectKind kind);
+
+bool graph_has_effect(const Graph *graph, EffectKind kind);

@@ -18,16 +18,6 @@ typedef struct {
     uint64_t end_tick;
 } EffectWatch;
 
-bool graph_has_effect(const Graph *graph, EffectKind kind)
-{
-    for (size_t index = 0; index < graph->effects.count; index++) {
-        if (graph->effects.items[index]->effect == kind) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Hardware can look busy while the state that the source speaks of stays the same: the ring of a
 // steadily fed queue turns, and one write to a memory undoes another.
 static bool hides_rest(const Graph *graph)

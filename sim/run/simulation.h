@@ -41,5 +41,3 @@ typedef struct {
 } Outcome;
 
 Outcome simulate(const Simulation *simulation, Diagnostics *diagnostics);
-
-bool graph_has_effect(const Graph *graph, EffectKind kind);

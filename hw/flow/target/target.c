@@ -2,7 +2,7 @@
 #include "hw/flow/target/target.h"
 
 #include "compiler/base/embedded.h"
-#include "hw/flow/target/hold.h"
+#include "compiler/netlist/hold.h"
 
 #include <inttypes.h>
 

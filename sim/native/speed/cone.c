@@ -35,9 +35,9 @@ uint32_t cone_saving(const Cones *cones, WordId root)
 
 static int compare_ids(const void *left, const void *right)
 {
-    WordId x = *(const WordId *)left;
-    WordId y = *(const WordId *)right;
-    return (x > y) - (x < y);
+    WordId one = *(const WordId *)left;
+    WordId other = *(const WordId *)right;
+    return (one > other) - (one < other);
 }
 
 WordList cone_words(const Cones *cones, WordId root)

@@ -110,10 +110,12 @@ static const StateWord *state_stored(const Lanes *lanes, WordId store)
 // In the order of their list, so that neighbours there are neighbours in a vector.
 static int compare_members(const void *left, const void *right, void *lanes)
 {
-    const StateWord *x = state_stored(lanes, *(const WordId *)left);
-    const StateWord *y = state_stored(lanes, *(const WordId *)right);
-    int order = x->owner->name && y->owner->name ? strverscmp(x->owner->name, y->owner->name) : 0;
-    return order != 0 ? order : (x > y) - (x < y);
+    const StateWord *one = state_stored(lanes, *(const WordId *)left);
+    const StateWord *other = state_stored(lanes, *(const WordId *)right);
+    int order = one->owner->name && other->owner->name
+                    ? strverscmp(one->owner->name, other->owner->name)
+                    : 0;
+    return order != 0 ? order : (one > other) - (one < other);
 }
 
 static void find_families(Arena *arena, Lanes *lanes)

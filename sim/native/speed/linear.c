@@ -74,16 +74,17 @@ static uint64_t form_reach(const Form *form)
     return bits;
 }
 
-// The form of a linear operation on `x` and a constant.
-static const Form *form_through(Linear *linear, const Form *x, const Word *operation, uint64_t y)
+// The form of a linear operation on `left` and a constant.
+static const Form *form_through(Linear *linear, const Form *left, const Word *operation,
+                                uint64_t right)
 {
     Form *form = ARENA_NEW(linear->arena, Form);
-    form->constant = word_evaluate(linear->program, operation, (uint64_t[]){x->constant, y});
-    for (uint32_t i = 0; i < x->term_count; i++) {
-        Term *term = arena_copy(linear->arena, x->terms[i], sizeof *term);
+    form->constant = word_evaluate(linear->program, operation, (uint64_t[]){left->constant, right});
+    for (uint32_t i = 0; i < left->term_count; i++) {
+        Term *term = arena_copy(linear->arena, left->terms[i], sizeof *term);
         for (uint32_t bit = 0; bit < WORD_BITS; bit++) {
             term->columns[bit] =
-                word_evaluate(linear->program, operation, (uint64_t[]){term->columns[bit], y});
+                word_evaluate(linear->program, operation, (uint64_t[]){term->columns[bit], right});
         }
         if (term_reach(term) != 0) {
             form->terms[form->term_count++] = term;
@@ -113,12 +114,12 @@ static bool add_term(Linear *linear, Form *form, const Term *term)
 }
 
 // This and those below give NULL for what is not linear in a few words.
-static const Form *form_xor(Linear *linear, const Form *x, const Form *y)
+static const Form *form_xor(Linear *linear, const Form *left, const Form *right)
 {
-    Form *form = arena_copy(linear->arena, x, sizeof *form);
-    form->constant ^= y->constant;
-    for (uint32_t i = 0; i < y->term_count; i++) {
-        if (!add_term(linear, form, y->terms[i])) {
+    Form *form = arena_copy(linear->arena, left, sizeof *form);
+    form->constant ^= right->constant;
+    for (uint32_t i = 0; i < right->term_count; i++) {
+        if (!add_term(linear, form, right->terms[i])) {
             return NULL;
         }
     }
@@ -140,15 +141,15 @@ static const Form *select_form(Linear *linear, const Word *word)
 
 static const Form *binary_form(Linear *linear, const Word *word)
 {
-    const Form *x = form_of(linear, word->operands[0]);
-    const Form *y = form_of(linear, word->operands[1]);
+    const Form *left = form_of(linear, word->operands[0]);
+    const Form *right = form_of(linear, word->operands[1]);
     if (word->operation == WORD_AND) {
-        return y->term_count == 0 ? form_through(linear, x, word, y->constant) : NULL;
+        return right->term_count == 0 ? form_through(linear, left, word, right->constant) : NULL;
     }
-    if (word->operation == WORD_OR && (form_reach(x) & form_reach(y)) != 0) {
+    if (word->operation == WORD_OR && (form_reach(left) & form_reach(right)) != 0) {
         return NULL;
     }
-    const Form *sum = form_xor(linear, x, y);
+    const Form *sum = form_xor(linear, left, right);
     Word cut = {WORD_EXTRACT, .width = word->width};
     return sum ? form_through(linear, sum, &cut, 0) : NULL;
 }

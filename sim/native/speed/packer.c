@@ -53,11 +53,12 @@ static WordId add_vector(Packer *packer, const Row *row, Word word)
 }
 
 // Uses all the bits of each lane.
-static WordId combine(Packer *packer, const Row *row, WordOperation operation, WordId x, WordId y)
+static WordId combine(Packer *packer, const Row *row, WordOperation operation, WordId left,
+                      WordId right)
 {
     return add_vector(
         packer, row,
-        (Word){operation, row->lane_bits, .operands = (WordId[]){x, y}, .operand_count = 2});
+        (Word){operation, row->lane_bits, .operands = (WordId[]){left, right}, .operand_count = 2});
 }
 
 // From plain words of the new program: one for all the lanes, or one for each.
@@ -199,11 +200,11 @@ static bool are_alike(const Packer *packer, const Row *row)
     return works_in_lanes(first, row->lane_bits);
 }
 
-static int likeness(const Packer *packer, WordId x, WordId y)
+static int likeness(const Packer *packer, WordId left, WordId right)
 {
     const WordProgram *program = packer->rewrite.from;
-    return (x == y) + (packer->shapes[x] == packer->shapes[y]) +
-           (word_at(program, x)->operation == word_at(program, y)->operation);
+    return (left == right) + (packer->shapes[left] == packer->shapes[right]) +
+           (word_at(program, left)->operation == word_at(program, right)->operation);
 }
 
 // Where the order of operands is free, each lane takes the order that is more like the first's.

@@ -16,16 +16,16 @@ static void learn(Fact *facts, WordId id, uint64_t value)
 static void infer_operands(const WordProgram *program, const Word *word, uint64_t value,
                            Fact *facts)
 {
-    const Word *x = word_at(program, word->operands[0]);
-    const Word *y = word_at(program, word->operands[1]);
-    bool are_bits = x->width == 1 && y->width == 1;
+    const Word *left = word_at(program, word->operands[0]);
+    const Word *right = word_at(program, word->operands[1]);
+    bool are_bits = left->width == 1 && right->width == 1;
     if (are_bits && word->operation == (value ? WORD_AND : WORD_OR)) {
         learn(facts, word->operands[0], value);
         learn(facts, word->operands[1], value);
-    } else if (are_bits && word->operation == WORD_XOR && y->operation == WORD_CONSTANT) {
-        learn(facts, word->operands[0], value ^ y->constant);
-    } else if (value && word->operation == WORD_EQUAL && y->operation == WORD_CONSTANT) {
-        learn(facts, word->operands[0], y->constant);
+    } else if (are_bits && word->operation == WORD_XOR && right->operation == WORD_CONSTANT) {
+        learn(facts, word->operands[0], value ^ right->constant);
+    } else if (value && word->operation == WORD_EQUAL && right->operation == WORD_CONSTANT) {
+        learn(facts, word->operands[0], right->constant);
     }
 }
 
@@ -152,10 +152,10 @@ static WordId copy_word(Joiner *joiner, const WordProgram *from, const Habit *ha
     return id;
 }
 
-static WordId add_binary(Joiner *joiner, WordOperation operation, WordId x, WordId y,
+static WordId add_binary(Joiner *joiner, WordOperation operation, WordId left, WordId right,
                          const Path *path)
 {
-    Word word = {operation, 1, .operands = (WordId[]){x, y}, .operand_count = 2};
+    Word word = {operation, 1, .operands = (WordId[]){left, right}, .operand_count = 2};
     return add_word(joiner, word, path, (Habit){0});
 }
 

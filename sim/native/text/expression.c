@@ -16,8 +16,8 @@ typedef struct {
     const Word *word;
     const char *type;
     uint32_t bits;
-    const char *x;
-    const char *y;
+    const char *left;
+    const char *right;
 } Operands;
 
 static uint32_t type_bits_of(const Word *word)
@@ -110,7 +110,7 @@ static const char *cut(const Writer *writer, const Operands *operands, const cha
 static const char *infix(const Writer *writer, const Operands *operands, const char *sign,
                          uint32_t reach)
 {
-    return cut(writer, operands, FORMAT("%s %s %s", operands->x, sign, operands->y), reach);
+    return cut(writer, operands, FORMAT("%s %s %s", operands->left, sign, operands->right), reach);
 }
 
 static const char *shift_by_word(const Writer *writer, const Operands *operands, const char *sign,
@@ -120,42 +120,42 @@ static const char *shift_by_word(const Writer *writer, const Operands *operands,
     return operands->word->lanes > 0 ||
                    low_mask(operand_width(writer, operands->word, 1)) < operands->bits
                ? shifted
-               : FORMAT("%s < %uu ? %s : 0u", operands->y, operands->bits, shifted);
+               : FORMAT("%s < %uu ? %s : 0u", operands->right, operands->bits, shifted);
 }
 
 static const char *comparison(const Writer *writer, const Operands *operands, const char *sign)
 {
-    return FORMAT("(%s)(%s %s %s)", operands->type, operands->x, sign, operands->y);
+    return FORMAT("(%s)(%s %s %s)", operands->type, operands->left, sign, operands->right);
 }
 
 static const char *binary_expression(const Writer *writer, const Operands *operands)
 {
     const Word *word = operands->word;
-    uint32_t x_width = operand_width(writer, word, 0);
-    uint32_t y_width = operand_width(writer, word, 1);
+    uint32_t left_width = operand_width(writer, word, 0);
+    uint32_t right_width = operand_width(writer, word, 1);
     switch (word->operation) {
     case WORD_AND:
-        return infix(writer, operands, "&", smaller(x_width, y_width));
+        return infix(writer, operands, "&", smaller(left_width, right_width));
     case WORD_OR:
-        return infix(writer, operands, "|", larger(x_width, y_width));
+        return infix(writer, operands, "|", larger(left_width, right_width));
     case WORD_XOR:
-        return infix(writer, operands, "^", larger(x_width, y_width));
+        return infix(writer, operands, "^", larger(left_width, right_width));
     case WORD_ADD:
-        return infix(writer, operands, "+", larger(x_width, y_width) + 1);
+        return infix(writer, operands, "+", larger(left_width, right_width) + 1);
     case WORD_SUBTRACT:
         return infix(writer, operands, "-", WORD_BITS);
     case WORD_MULTIPLY:
-        return infix(writer, operands, "*", x_width + y_width);
+        return infix(writer, operands, "*", left_width + right_width);
     case WORD_DIVIDE:
-        return FORMAT("%s ? %s : %s", operands->y, infix(writer, operands, "/", x_width),
+        return FORMAT("%s ? %s : %s", operands->right, infix(writer, operands, "/", left_width),
                       number_text(writer, low_mask(word->width)));
     case WORD_REMAINDER:
-        return FORMAT("%s ? %s : %s", operands->y, infix(writer, operands, "%", x_width),
-                      cut(writer, operands, operands->x, x_width));
+        return FORMAT("%s ? %s : %s", operands->right, infix(writer, operands, "%", left_width),
+                      cut(writer, operands, operands->left, left_width));
     case WORD_SHIFT_LEFT:
         return shift_by_word(writer, operands, "<<", WORD_BITS);
     case WORD_SHIFT_RIGHT:
-        return shift_by_word(writer, operands, ">>", x_width);
+        return shift_by_word(writer, operands, ">>", left_width);
     case WORD_EQUAL:
         return comparison(writer, operands, "==");
     default:
@@ -166,27 +166,27 @@ static const char *binary_expression(const Writer *writer, const Operands *opera
 static const char *unary_expression(const Writer *writer, const Operands *operands)
 {
     const Word *word = operands->word;
-    const char *x = operands->x;
+    const char *left = operands->left;
     uint32_t by = word->parameter;
-    uint32_t x_width = operand_width(writer, word, 0);
+    uint32_t left_width = operand_width(writer, word, 0);
     switch (word->operation) {
     case WORD_EXTRACT:
-        return cut(writer, operands, by ? FORMAT("%s >> %u", x, by) : x, x_width - by);
+        return cut(writer, operands, by ? FORMAT("%s >> %u", left, by) : left, left_width - by);
     case WORD_RAISE:
-        return cut(writer, operands, FORMAT("%s << %u", x, by), x_width + by);
+        return cut(writer, operands, FORMAT("%s << %u", left, by), left_width + by);
     case WORD_ROTATE:
-        return cut(writer, operands, FORMAT("%s << %u | %s >> %u", x, by, x, word->width - by),
-                   WORD_BITS);
+        return cut(writer, operands,
+                   FORMAT("%s << %u | %s >> %u", left, by, left, word->width - by), WORD_BITS);
     case WORD_SIGN_EXTEND: {
         uint32_t spare = operands->bits - by;
-        const char *extended = by == 1 ? FORMAT("0u - %s", x)
+        const char *extended = by == 1 ? FORMAT("0u - %s", left)
                                        : FORMAT("(%s)((i%s)(%s << %u) >> %u)", operands->type,
-                                                operands->type + 1, x, spare, spare);
+                                                operands->type + 1, left, spare, spare);
         return cut(writer, operands, extended, WORD_BITS);
     }
     default:
-        return cut(writer, operands, FORMAT("(%s)COUNT_ONES(%s)", operands->type, x),
-                   bits_for(x_width));
+        return cut(writer, operands, FORMAT("(%s)COUNT_ONES(%s)", operands->type, left),
+                   bits_for(left_width));
     }
 }
 
@@ -198,8 +198,8 @@ static const char *arithmetic_expression(const Writer *writer, const Word *word)
         widest.width = larger(widest.width, operand_width(writer, word, i));
     }
     Operands operands = {word, type_of_word(writer, &widest), .bits = type_bits_of(&widest)};
-    operands.x = word_text_as(writer, word->operands[0], operands.type);
-    operands.y = word_text_as(writer, word->operands[word->operand_count - 1], operands.type);
+    operands.left = word_text_as(writer, word->operands[0], operands.type);
+    operands.right = word_text_as(writer, word->operands[word->operand_count - 1], operands.type);
     const char *value = word->operand_count == 2 ? binary_expression(writer, &operands)
                                                  : unary_expression(writer, &operands);
     return operands.bits == type_bits_of(word) ? value : FORMAT("(u32)(%s)", value);

@@ -5,11 +5,12 @@
 #include "sim/native/words/rope.h"
 
 // Any operation from NET_AND to NET_LESS_SIGNED.
-Rope rope_operate(WordProgram *program, NetOperation operation, const Rope *x, const Rope *y);
+Rope rope_operate(WordProgram *program, NetOperation operation, const Rope *left,
+                  const Rope *right);
 
-Rope rope_not(WordProgram *program, const Rope *x);
-Rope rope_parity(WordProgram *program, const Rope *x);
-Rope rope_sign_extend(WordProgram *program, const Rope *x, uint32_t width);
+Rope rope_not(WordProgram *program, const Rope *operand);
+Rope rope_parity(WordProgram *program, const Rope *operand);
+Rope rope_sign_extend(WordProgram *program, const Rope *operand, uint32_t width);
 
 // An amount or an address as one word: all ones if it does not fit.
-WordId rope_saturate(WordProgram *program, const Rope *x);
+WordId rope_saturate(WordProgram *program, const Rope *operand);

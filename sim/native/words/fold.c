@@ -65,9 +65,9 @@ static uint32_t natural_width(const WordProgram *program, const Word *word)
     }
 }
 
-static WordId cut(WordProgram *program, WordId x, uint32_t width)
+static WordId cut(WordProgram *program, WordId operand, uint32_t width)
 {
-    return word_unary(program, WORD_EXTRACT, width, x, 0);
+    return word_unary(program, WORD_EXTRACT, width, operand, 0);
 }
 
 // Each of these gives NO_WORD if it knows nothing simpler.
@@ -88,25 +88,25 @@ static WordId fold_with_zero(WordProgram *program, const Word *word)
     }
 }
 
-static WordId fold_with_constant(WordProgram *program, const Word *word, uint64_t y)
+static WordId fold_with_constant(WordProgram *program, const Word *word, uint64_t right)
 {
-    Word x = *word_at(program, word->operands[0]);
-    uint64_t largest = low_mask(x.width);
-    if (y == 0) {
+    Word left = *word_at(program, word->operands[0]);
+    uint64_t largest = low_mask(left.width);
+    if (right == 0) {
         return fold_with_zero(program, word);
     }
-    if (word->operation == WORD_AND && (y & largest) == largest) {
+    if (word->operation == WORD_AND && (right & largest) == largest) {
         return cut(program, word->operands[0], word->width);
     }
-    if (word->operation == WORD_OR && (y & largest) == largest) {
-        return word_constant(program, y & low_mask(word->width));
+    if (word->operation == WORD_OR && (right & largest) == largest) {
+        return word_constant(program, right & low_mask(word->width));
     }
-    if ((word->operation == WORD_LESS || word->operation == WORD_EQUAL) && y > largest) {
+    if ((word->operation == WORD_LESS || word->operation == WORD_EQUAL) && right > largest) {
         return word_constant(program, word->operation == WORD_LESS);
     }
-    if (word->operation == WORD_XOR && x.operation == WORD_XOR && x.width == word->width &&
-        word_is(program, x.operands[1], y)) {
-        return cut(program, x.operands[0], word->width);
+    if (word->operation == WORD_XOR && left.operation == WORD_XOR && left.width == word->width &&
+        word_is(program, left.operands[1], right)) {
+        return cut(program, left.operands[0], word->width);
     }
     return NO_WORD;
 }
@@ -157,27 +157,28 @@ static BitCount as_bit_count(const WordProgram *program, WordId id)
 // A tree that adds up the bits of a word is one instruction.
 static WordId fold_bit_counts(WordProgram *program, const Word *word)
 {
-    BitCount x = as_bit_count(program, word->operands[0]);
-    BitCount y = as_bit_count(program, word->operands[1]);
-    if (x.mask == 0 || y.mask == 0 || x.source != y.source || (x.mask & y.mask) != 0) {
+    BitCount left = as_bit_count(program, word->operands[0]);
+    BitCount right = as_bit_count(program, word->operands[1]);
+    if (left.mask == 0 || right.mask == 0 || left.source != right.source ||
+        (left.mask & right.mask) != 0) {
         return NO_WORD;
     }
-    WordId mask = word_constant(program, x.mask | y.mask);
+    WordId mask = word_constant(program, left.mask | right.mask);
     return word_unary(program, WORD_COUNT_ONES, word->width,
-                      word_binary(program, WORD_AND, WORD_BITS, x.source, mask), 0);
+                      word_binary(program, WORD_AND, WORD_BITS, left.source, mask), 0);
 }
 
 static WordId fold_binary(WordProgram *program, const Word *word)
 {
-    WordId x = word->operands[0];
-    WordId y = word->operands[1];
-    if (is_constant(program, y)) {
-        return fold_with_constant(program, word, word_at(program, y)->constant);
+    WordId left = word->operands[0];
+    WordId right = word->operands[1];
+    if (is_constant(program, right)) {
+        return fold_with_constant(program, word, word_at(program, right)->constant);
     }
-    if (is_constant(program, x) && word_commutes(word)) {
-        return word_binary(program, word->operation, word->width, y, x);
+    if (is_constant(program, left) && word_commutes(word)) {
+        return word_binary(program, word->operation, word->width, right, left);
     }
-    if (x == y && (word->operation == WORD_EQUAL || word->operation == WORD_LESS)) {
+    if (left == right && (word->operation == WORD_EQUAL || word->operation == WORD_LESS)) {
         return word_constant(program, word->operation == WORD_EQUAL);
     }
     if (word->operation == WORD_ADD) {
@@ -188,12 +189,12 @@ static WordId fold_binary(WordProgram *program, const Word *word)
 
 static WordId fold_unary(WordProgram *program, const Word *word)
 {
-    WordId x = word->operands[0];
-    Word inner = *word_at(program, x);
+    WordId operand = word->operands[0];
+    Word inner = *word_at(program, operand);
     switch (word->operation) {
     case WORD_EXTRACT:
         if (word->parameter == 0 && word->width == inner.width) {
-            return x;
+            return operand;
         }
         return inner.operation != WORD_EXTRACT
                    ? NO_WORD
@@ -201,7 +202,7 @@ static WordId fold_unary(WordProgram *program, const Word *word)
                                 inner.parameter + word->parameter);
     case WORD_RAISE:
         if (word->parameter == 0) {
-            return cut(program, x, word->width);
+            return cut(program, operand, word->width);
         }
         return inner.operation != WORD_EXTRACT || inner.parameter != 0
                    ? NO_WORD
@@ -209,7 +210,7 @@ static WordId fold_unary(WordProgram *program, const Word *word)
                                 word->parameter);
     case WORD_SIGN_EXTEND:
         return inner.width < word->parameter || word->width <= word->parameter
-                   ? cut(program, x, word->width)
+                   ? cut(program, operand, word->width)
                    : NO_WORD;
     default:
         return NO_WORD;
@@ -313,23 +314,23 @@ WordId word_constant(WordProgram *program, uint64_t value)
     return word_intern(program, (Word){WORD_CONSTANT, bits_for(value), .constant = value});
 }
 
-WordId word_unary(WordProgram *program, WordOperation operation, uint32_t width, WordId x,
+WordId word_unary(WordProgram *program, WordOperation operation, uint32_t width, WordId operand,
                   uint32_t parameter)
 {
     return word_make(program,
-                     (Word){operation, width, parameter, .operands = &x, .operand_count = 1});
+                     (Word){operation, width, parameter, .operands = &operand, .operand_count = 1});
 }
 
-WordId word_binary(WordProgram *program, WordOperation operation, uint32_t width, WordId x,
-                   WordId y)
+WordId word_binary(WordProgram *program, WordOperation operation, uint32_t width, WordId left,
+                   WordId right)
 {
-    WordId operands[] = {x, y};
+    WordId operands[] = {left, right};
     return word_make(program, (Word){operation, width, .operands = operands, .operand_count = 2});
 }
 
-WordId word_not(WordProgram *program, uint32_t width, WordId x)
+WordId word_not(WordProgram *program, uint32_t width, WordId operand)
 {
-    return word_binary(program, WORD_XOR, width, x, word_constant(program, low_mask(width)));
+    return word_binary(program, WORD_XOR, width, operand, word_constant(program, low_mask(width)));
 }
 
 WordId word_select(WordProgram *program, WordId condition, WordId if_one, WordId if_zero)
@@ -349,8 +350,8 @@ WordId word_look_up(WordProgram *program, WordId index, const uint64_t *values, 
                       word_table(program, values, count));
 }
 
-void word_store(WordProgram *program, StoreArea area, size_t index, WordId x)
+void word_store(WordProgram *program, StoreArea area, size_t index, WordId operand)
 {
-    word_intern(program, (Word){WORD_STORE, width_of(program, x), area, index, .operands = &x,
-                                .operand_count = 1});
+    word_intern(program, (Word){WORD_STORE, width_of(program, operand), area, index,
+                                .operands = &operand, .operand_count = 1});
 }

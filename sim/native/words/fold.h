@@ -6,14 +6,14 @@
 WordId word_make(WordProgram *program, Word word);
 
 WordId word_constant(WordProgram *program, uint64_t value);
-WordId word_unary(WordProgram *program, WordOperation operation, uint32_t width, WordId x,
+WordId word_unary(WordProgram *program, WordOperation operation, uint32_t width, WordId operand,
                   uint32_t parameter);
-WordId word_binary(WordProgram *program, WordOperation operation, uint32_t width, WordId x,
-                   WordId y);
-WordId word_not(WordProgram *program, uint32_t width, WordId x);
+WordId word_binary(WordProgram *program, WordOperation operation, uint32_t width, WordId left,
+                   WordId right);
+WordId word_not(WordProgram *program, uint32_t width, WordId operand);
 WordId word_select(WordProgram *program, WordId condition, WordId if_one, WordId if_zero);
 WordId word_look_up(WordProgram *program, WordId index, const uint64_t *values, uint32_t count);
-void word_store(WordProgram *program, StoreArea area, size_t index, WordId x);
+void word_store(WordProgram *program, StoreArea area, size_t index, WordId operand);
 
 // Whether the word is this constant.
 bool word_is(const WordProgram *program, WordId id, uint64_t value);

@@ -89,60 +89,60 @@ uint32_t word_chosen_operand(const WordProgram *program, const Word *word, uint6
     return 1;
 }
 
-static uint64_t evaluate_binary(WordOperation operation, uint64_t x, uint64_t y)
+static uint64_t evaluate_binary(WordOperation operation, uint64_t left, uint64_t right)
 {
     switch (operation) {
     case WORD_AND:
-        return x & y;
+        return left & right;
     case WORD_OR:
-        return x | y;
+        return left | right;
     case WORD_XOR:
-        return x ^ y;
+        return left ^ right;
     case WORD_ADD:
-        return x + y;
+        return left + right;
     case WORD_SUBTRACT:
-        return x - y;
+        return left - right;
     case WORD_MULTIPLY:
-        return x * y;
+        return left * right;
     case WORD_DIVIDE:
-        return y ? x / y : UINT64_MAX;
+        return right ? left / right : UINT64_MAX;
     case WORD_REMAINDER:
-        return y ? x % y : x;
+        return right ? left % right : left;
     case WORD_SHIFT_LEFT:
-        return y < WORD_BITS ? x << y : 0;
+        return right < WORD_BITS ? left << right : 0;
     case WORD_SHIFT_RIGHT:
-        return y < WORD_BITS ? x >> y : 0;
+        return right < WORD_BITS ? left >> right : 0;
     case WORD_EQUAL:
-        return x == y;
+        return left == right;
     default:
-        return x < y;
+        return left < right;
     }
 }
 
 static uint64_t evaluate_uncut(const WordProgram *program, const Word *word,
                                const uint64_t *operands)
 {
-    uint64_t x = operands[0];
+    uint64_t operand = operands[0];
     switch (word->operation) {
     case WORD_TABLE: {
         const WordTable *table = &program->tables.items[word->parameter];
-        return x < table->count ? table->values[x] : 0;
+        return operand < table->count ? table->values[operand] : 0;
     }
     case WORD_EXTRACT:
-        return x >> word->parameter;
+        return operand >> word->parameter;
     case WORD_RAISE:
-        return x << word->parameter;
+        return operand << word->parameter;
     case WORD_ROTATE:
-        return x << word->parameter | x >> (word->width - word->parameter);
+        return operand << word->parameter | operand >> (word->width - word->parameter);
     case WORD_SIGN_EXTEND:
-        return x >> (word->parameter - 1) ? x | ~low_mask(word->parameter) : x;
+        return operand >> (word->parameter - 1) ? operand | ~low_mask(word->parameter) : operand;
     case WORD_COUNT_ONES:
-        return (uint64_t)__builtin_popcountll(x);
+        return (uint64_t)__builtin_popcountll(operand);
     case WORD_SELECT:
     case WORD_CASE:
-        return operands[word_chosen_operand(program, word, x)];
+        return operands[word_chosen_operand(program, word, operand)];
     default:
-        return evaluate_binary(word->operation, x, operands[1]);
+        return evaluate_binary(word->operation, operand, operands[1]);
     }
 }
 

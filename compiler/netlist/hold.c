@@ -1,14 +1,6 @@
-#include "hw/flow/target/hold.h"
+#include "compiler/netlist/hold.h"
 
-// Makes a vector independent of the one that it was copied from.
-#define VECTOR_DETACH(arena, vector)                                                               \
-    do {                                                                                           \
-        if ((vector)->count) {                                                                     \
-            (vector)->items =                                                                      \
-                arena_copy((arena), (vector)->items, (vector)->count * sizeof *(vector)->items);   \
-        }                                                                                          \
-        (vector)->capacity = (vector)->count;                                                      \
-    } while (0)
+#include "compiler/netlist/builder/roots.h"
 
 typedef struct {
     Arena *arena;
@@ -44,11 +36,11 @@ static NetId while_running(Holder *holder, NetId enable)
 // A register's reset needs no gate: all it can do is what the hold does.
 const Netlist *netlist_with_hold(Arena *arena, const Netlist *netlist)
 {
-    Netlist *held = arena_copy(arena, netlist, sizeof *netlist);
-    VECTOR_DETACH(arena, &held->nets);
-    VECTOR_DETACH(arena, &held->inputs);
-    VECTOR_DETACH(arena, &held->registers);
-    VECTOR_DETACH(arena, &held->memories);
+    Netlist *held = ARENA_NEW(arena, Netlist);
+    *held = netlist_copy_roots(arena, netlist);
+    for (size_t index = 0; index < netlist->nets.count; index++) {
+        VECTOR_PUSH(arena, &held->nets, netlist->nets.items[index]);
+    }
 
     Holder holder = {arena, held, 0, ARENA_ARRAY(arena, NetId, netlist->nets.count)};
     NetPort port = {.name = "board_running", .type = &TYPE_OF_BOOL};
@@ -63,7 +55,6 @@ const Netlist *netlist_with_hold(Arena *arena, const Netlist *netlist)
     }
     for (size_t index = 0; index < held->memories.count; index++) {
         NetMemory *memory = &held->memories.items[index];
-        VECTOR_DETACH(arena, &memory->writes);
         for (size_t position = 0; position < memory->writes.count; position++) {
             MemoryWrite *write = &memory->writes.items[position];
             write->enable = while_running(&holder, write->enable);
