@@ -169,6 +169,9 @@ void tiers_note_ticks(Tiers *tiers, uint64_t ticks, const Stretch *coming)
         if (tiers->tuner ? tuner_is_ready(tiers->tuner) : build_is_ready(&tiers->build)) {
             advance(tiers);
         }
+    } else if (coming->records && !tiers->only_steps) {
+        tiers->only_steps = true;
+        tiers->is_final = load_cached(tiers);
     } else if (is_long(tiers, tiers->ticks_run)) {
         tiers->only_steps = coming->records;
         tiers->is_final = load_cached(tiers);
