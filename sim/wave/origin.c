@@ -102,7 +102,8 @@ Origin origin_of_leaf(const Origins *origins, const Node *node, uint32_t low)
 {
     Origin origin = {node, low};
     Origin earlier = origin;
-    for (int step = 0; step < MOST_STEPS_BACK && earlier.node && earlier.node->kind != NODE_CONSTANT; step++) {
+    for (int step = 0;
+         step < MOST_STEPS_BACK && earlier.node && earlier.node->kind != NODE_CONSTANT; step++) {
         origin = (Origin){origins->twins[earlier.node->index], earlier.low};
         earlier = step_back(origins, origin.node, origin.low);
     }

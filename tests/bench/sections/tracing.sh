@@ -4,6 +4,9 @@
 
 TRACED_TICKS=200000
 
+# Long enough for the optimized build to be made and kept, as Verilator's is before it is timed.
+WARMING_TICKS=4000000
+
 # time_tracing FILE COMMAND...: like time_best, each time to a new file. Sets `figures` too.
 time_tracing() {
     local best=1e9 repeat bytes
@@ -14,7 +17,7 @@ time_tracing() {
         rm "$1"
     done
     seconds=$best
-    figures="$(calculate %.2f "$seconds") s, $(calculate %.0f "$bytes / 1e6") MB"
+    figures="$(calculate %.3f "$seconds") s, $(calculate %.0f "$bytes / 1e6") MB"
 }
 
 # trace_with_verilator NAME FOLDER: adds its figures and our lead to `cells`.
@@ -25,15 +28,19 @@ trace_with_verilator() {
     cells+=("$figures" "$(calculate %.2f "$seconds / $our_seconds")")
 }
 
-table "Every signal traced to VCD, $TRACED_TICKS ticks" Design boonhw "Verilator, on our Verilog" \
-    "Times as fast" "Verilator, on the twin" "Times as fast"
+table "Every signal traced to VCD, $TRACED_TICKS ticks" Design "boonhw, empty cache" boonhw \
+    "Verilator, on our Verilog" "Times as fast" "Verilator, on the twin" "Times as fast"
 for name in "${TWINS[@]}" riscv; do
     choose_design "$name"
-    time_tracing ours.vcd "$BOONHW" run "${design[@]}" --engine native --ticks "$TRACED_TICKS" \
-        --wave ours.vcd
+    command=("$BOONHW" run "${design[@]}" --engine native)
+    traced=("${command[@]}" --ticks "$TRACED_TICKS" --wave ours.vcd)
+    XDG_CACHE_HOME=$WORK/empty-$name REPEATS=1 time_tracing ours.vcd "${traced[@]}"
+    cells=("$(calculate %.3f "$seconds") s")
+    quietly "${command[@]}" --ticks "$WARMING_TICKS" --wave /dev/null
+    time_tracing ours.vcd "${traced[@]}"
     ours=$(result)
     our_seconds=$seconds
-    cells=("$figures")
+    cells+=("$figures")
     if [[ $name == riscv ]]; then
         trace_with_verilator "$name" "traced-$name"
         cells+=("" "")
