@@ -1,6 +1,6 @@
 #include "cli/command.h"
+#include "sim/c_model/model.h"
 #include "sim/host/files.h"
-#include "sim/model/model.h"
 
 static const Option C_OPTIONS[] = {
     {"-o", "DIR", "the folder for TOP_model.h and TOP_model.c (default: the current one)"},
@@ -36,7 +36,7 @@ static Status run_c(Invocation *invocation)
     if (graph == NULL || !folder_create(arena, folder, invocation->diagnostics)) {
         return STATUS_FAILED;
     }
-    Model model = model_write(arena, design_create(arena, graph, NULL, &(DesignOptions){0}));
+    CModel model = c_model_write(arena, design_create(arena, graph, NULL, &(DesignOptions){0}));
     const char *paths[] = {arena_format(arena, "%s/%s.h", folder, model.file_stem),
                            arena_format(arena, "%s/%s.c", folder, model.file_stem)};
     write_pair(invocation, paths, (const char *[]){model.header, model.source});

@@ -1,3 +1,4 @@
+// Finds the tests in files and folders.
 #include "cli/testing/testing.h"
 #include "compiler/graph/elaborate/limits.h"
 #include "compiler/syntax/parser.h"

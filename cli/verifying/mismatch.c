@@ -1,3 +1,4 @@
+// What a mismatch leaves for the user: its files, and the command that shows it again.
 #include "cli/parsing/arguments.h"
 #include "cli/verifying/verification.h"
 #include "sim/host/files.h"

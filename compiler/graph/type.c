@@ -53,7 +53,7 @@ Field type_part(const Type *type, uint32_t index)
 
 static void collect_leaves(Arena *arena, Field whole, FieldList *leaves)
 {
-    if (whole.type->kind != TYPE_RECORD && whole.type->kind != TYPE_LIST) {
+    if (!type_has_parts(whole.type)) {
         VECTOR_PUSH(arena, leaves, whole);
         return;
     }
@@ -172,7 +172,7 @@ static const Variant *variant_of(const Type *type, mpz_srcptr value)
 {
     mpz_t bits;
     mpz_init(bits);
-    integer_slice(bits, value, type->width - type->code_width, type->code_width);
+    integer_slice(bits, value, type_payload_width(type), type->code_width);
     unsigned long code = mpz_get_ui(bits);
     mpz_clear(bits);
     return &type->variants[code < type->count ? code : type->count - 1];

@@ -67,6 +67,17 @@ const Type *type_list(Arena *arena, const Type *item, uint32_t count);
 const Type *type_record(Arena *arena, Field *fields, uint32_t count);
 const Type *type_variants(Arena *arena, TypeKind kind, const Variant *variants, uint32_t count);
 
+static inline bool type_has_parts(const Type *type)
+{
+    return type->kind == TYPE_RECORD || type->kind == TYPE_LIST;
+}
+
+// Of tags or text: the bits below the code.
+static inline uint32_t type_payload_width(const Type *type)
+{
+    return type->width - type->code_width;
+}
+
 // Part `index`, counted from 0, of a record or a list. A list's parts have no name.
 Field type_part(const Type *type, uint32_t index);
 

@@ -160,14 +160,14 @@ static void draw_integer(Draw *draw, uint32_t low, uint32_t width)
 
 static void draw_value(Draw *draw, const Type *type, uint32_t low)
 {
-    if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    if (type_has_parts(type)) {
         for (uint32_t index = 0; index < type->count; index++) {
             Field part = type_part(type, index);
             draw_value(draw, part.type, low + part.low);
         }
     } else if (type->kind == TYPE_TAGS || type->kind == TYPE_TEXT) {
         uint64_t code = next_below(draw, type->count);
-        flip_bits(draw, low + type->width - type->code_width, type->code_width, code);
+        flip_bits(draw, low + type_payload_width(type), type->code_width, code);
         draw_value(draw, type->variants[code].payload, low);
     } else {
         draw_integer(draw, low, type->width);

@@ -109,7 +109,7 @@ static json_t *value_json(Arena *arena, const Type *type, mpz_srcptr value)
     mpz_t bits;
     mpz_init_set(bits, value);
     json_t *json = NULL;
-    if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    if (type_has_parts(type)) {
         json = type->kind == TYPE_RECORD ? json_object() : json_array();
         for (uint32_t index = 0; index < type->count; index++) {
             Field part = type_part(type, index);

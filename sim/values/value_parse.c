@@ -260,7 +260,7 @@ static bool read_tag(ValueReader *reader, Word name, const Type *type, mpz_ptr v
     }
     for (uint32_t bit = 0; bit < type->code_width; bit++) {
         if ((code >> bit & 1) != 0) {
-            mpz_setbit(value, type->width - type->code_width + bit);
+            mpz_setbit(value, type_payload_width(type) + bit);
         }
     }
     return true;
@@ -268,7 +268,7 @@ static bool read_tag(ValueReader *reader, Word name, const Type *type, mpz_ptr v
 
 static bool read_value(ValueReader *reader, const Type *type, mpz_ptr value)
 {
-    if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    if (type_has_parts(type)) {
         return read_parts(reader, type, value);
     }
     Word word = read_word(reader);

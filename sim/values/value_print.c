@@ -1,3 +1,4 @@
+// A value as text, for traces and messages.
 #include "sim/values/value_text.h"
 
 #include <string.h>

@@ -46,7 +46,7 @@ static void add_registers(const Design *design, WavePlan *plan)
         }
         table_put_named(arena, &used, path, plan);
         const Type *type = probe->type;
-        if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+        if (type_has_parts(type)) {
             type = type_bits(arena, type->width, false);
         }
         VECTOR_PUSH(arena, &plan->signals,

@@ -67,7 +67,7 @@ static PayloadLeafList sorted_payload_leaves(Values *values, const Type *type)
 
 static uint32_t narrowest_payload(const Type *type)
 {
-    uint32_t narrowest = type->width - type->code_width;
+    uint32_t narrowest = type_payload_width(type);
     for (uint32_t variant = 0; variant < type->count; variant++) {
         uint32_t width = type->variants[variant].payload->width;
         narrowest = width < narrowest ? width : narrowest;
@@ -78,10 +78,8 @@ static uint32_t narrowest_payload(const Type *type)
 // The payload is cut wherever a field of any tag ends, and each segment named after such a field.
 static void add_tag(Values *values, Layout *layout, const Type *type)
 {
-    Leaf code = {.low = type->width - type->code_width,
-                 .width = type->code_width,
-                 .suffix = "",
-                 .type = type};
+    Leaf code = {
+        .low = type_payload_width(type), .width = type->code_width, .suffix = "", .type = type};
     VECTOR_PUSH(values->arena, layout, code);
     PayloadLeafList fields = sorted_payload_leaves(values, type);
     uint32_t always_used = narrowest_payload(type);
@@ -109,7 +107,7 @@ const Layout *layout_of(Values *values, const Type *type)
         return layout;
     }
     layout = ARENA_NEW(values->arena, Layout);
-    if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    if (type_has_parts(type)) {
         add_parts(values, layout, type);
     } else if (type->kind == TYPE_TAGS || type->kind == TYPE_TEXT) {
         add_tag(values, layout, type);

@@ -144,7 +144,7 @@ static Value recode(Values *values, const Type *from, Value value, const Type *t
     if (to->kind == TYPE_TAGS || to->kind == TYPE_TEXT) {
         return value_leaf(value, 0) == NO_NET ? NULL : recode_tag(values, from, value, to);
     }
-    if (to->kind != TYPE_RECORD && to->kind != TYPE_LIST) {
+    if (!type_has_parts(to)) {
         return value;
     }
     Value *parts = ARENA_ARRAY(values->arena, Value, to->count);

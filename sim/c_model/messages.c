@@ -1,5 +1,5 @@
 // Each type in a message gets a function that prints it as type_print_value does.
-#include "sim/model/messages.h"
+#include "sim/c_model/messages.h"
 
 #include "compiler/base/embedded.h"
 #include "compiler/base/table.h"
@@ -93,7 +93,7 @@ static void print_variant(Printers *printers, Body *body, const Variant *variant
 static void print_variants(Printers *printers, Body *body, const Type *type)
 {
     text_format(&body->code, "    switch (get_code(words, low + %u, %u, %u)) {\n",
-                type->width - type->code_width, type->code_width, type->count);
+                type_payload_width(type), type->code_width, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
         Body arm = {{.arena = printers->arena}, .indent = "        "};
         print_variant(printers, &arm, &type->variants[i]);

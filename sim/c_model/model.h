@@ -8,6 +8,6 @@ typedef struct {
     const char *file_stem; // the source includes STEM.h
     const char *header;
     const char *source;
-} Model;
+} CModel;
 
-Model model_write(Arena *arena, Design *design);
+CModel c_model_write(Arena *arena, Design *design);

@@ -1,8 +1,8 @@
-#include "sim/model/model.h"
+#include "sim/c_model/model.h"
 
 #include "compiler/base/embedded.h"
-#include "sim/model/messages.h"
-#include "sim/model/ports.h"
+#include "sim/c_model/messages.h"
+#include "sim/c_model/ports.h"
 #include "sim/native/machine.h"
 #include "sim/native/text/step.h"
 #include "sim/native/words/lower.h"
@@ -66,7 +66,7 @@ static const char *count_text(Arena *arena, size_t count)
     return arena_format(arena, "%zu", count);
 }
 
-Model model_write(Arena *arena, Design *design)
+CModel c_model_write(Arena *arena, Design *design)
 {
     const Layout *layout = layout_create(arena, design_netlist(design));
     const WordProgram *program = words_from_netlist(arena, design, layout);
@@ -99,6 +99,6 @@ Model model_write(Arena *arena, Design *design)
     template_fill(&header, "model/model.h", fields, COUNT_OF(fields));
     template_fill(&source, "model/model.c", fields, COUNT_OF(fields));
     template_fill(&source, "model/bench.c", fields, COUNT_OF(fields));
-    return (Model){arena_format(arena, "%s_model", prefixes.lower), text_of(&header),
-                   text_of(&source)};
+    return (CModel){arena_format(arena, "%s_model", prefixes.lower), text_of(&header),
+                    text_of(&source)};
 }

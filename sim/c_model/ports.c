@@ -1,4 +1,4 @@
-#include "sim/model/ports.h"
+#include "sim/c_model/ports.h"
 
 #include "compiler/base/word.h"
 #include "compiler/verilog/names.h"
@@ -243,7 +243,7 @@ static void move_tag(PortWriter *writer, const Type *type, Place place)
 {
     Arena *arena = writer->arena;
     Place code = {has_payload(type) ? arena_format(arena, "%s.tag", place.value) : place.value,
-                  place.low + type->width - type->code_width, place.depth};
+                  place.low + type_payload_width(type), place.depth};
     move_bits(writer, code, type->code_width, "get_code", arena_format(arena, ", %u", type->count));
     const char **names = names_within(arena, type);
     for (uint32_t i = 0; i < type->count; i++) {
@@ -266,7 +266,7 @@ static void move_value(PortWriter *writer, const Type *type, Place place)
     }
     if (type->kind >= TYPE_TAGS) {
         move_tag(writer, type, place);
-    } else if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    } else if (type_has_parts(type)) {
         const char **names = type->kind == TYPE_RECORD ? names_within(arena, type) : NULL;
         for (uint32_t i = 0; i < type->count; i++) {
             Field part = type_part(type, i);
