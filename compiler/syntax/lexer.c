@@ -296,7 +296,7 @@ static void scan_symbol(Lexer *lexer, Token *token)
     }
     do {
         lexer->position++;
-    } while ((peek(lexer, 0) & 0xC0) == 0x80);
+    } while (utf8_continues(peek(lexer, 0)));
 }
 
 static Token scan_token(Lexer *lexer)

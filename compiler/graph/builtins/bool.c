@@ -45,8 +45,8 @@ static bool is_exact_constant(const Value *value)
 static Value *select_value(Elaborator *elaborator, Call *call)
 {
     Stream *condition = bool_argument(elaborator, call, 0);
-    Value *if_true = value_complete(elaborator, argument(elaborator, call, 1).value);
-    Value *if_false = value_complete(elaborator, argument(elaborator, call, 2).value);
+    Value *if_true = value_complete(elaborator, argument_like_result(elaborator, call, 1).value);
+    Value *if_false = value_complete(elaborator, argument_like_result(elaborator, call, 2).value);
     if (condition == NULL || if_true == NULL || if_false == NULL) {
         return NULL;
     }

@@ -37,12 +37,7 @@ static Value *count_characters(Elaborator *elaborator, Call *call)
     if (text == NULL) {
         return NULL;
     }
-    int64_t count = 0;
-    for (; *text != '\0'; text++) {
-        bool continues_character = (*text & 0xC0) == 0x80;
-        count += !continues_character;
-    }
-    return integer_value(elaborator, count);
+    return integer_value(elaborator, (int64_t)utf8_count(text, strlen(text)));
 }
 
 static Value *is_empty(Elaborator *elaborator, Call *call)

@@ -94,7 +94,7 @@ static void check_index(Analysis *analysis, const Node *access)
         warn_once(analysis, "narrow-index", access->span,
                   "this index has %u bit%s and stops at %u, so it never reaches item "
                   "%u: positions start at 1",
-                  width, width == 1 ? "" : "s", (1U << width) - 1, count);
+                  width, plural_ending(width), (1U << width) - 1, count);
     if (warning != NULL) {
         diagnostic_hint(warning,
                         "to count from 0, widen it and then add 1: "

@@ -161,6 +161,12 @@ Operand argument(Elaborator *elaborator, Call *call, size_t position)
     return operand;
 }
 
+Operand argument_like_result(Elaborator *elaborator, Call *call, size_t position)
+{
+    call->arguments[position]->shares_type = true;
+    return argument(elaborator, call, position);
+}
+
 Thunk *call_lambda(Elaborator *elaborator, Call *call, size_t index, Thunk *first, Thunk *second)
 {
     Lambda *lambda = call->lambda;

@@ -41,6 +41,9 @@ struct Call {
 // Forces the argument for parameter `position`, counted from 0.
 Operand argument(Elaborator *elaborator, Call *call, size_t position);
 
+// The same for an argument that has the type of the call's result, which helps inference in loops.
+Operand argument_like_result(Elaborator *elaborator, Call *call, size_t position);
+
 // The same for an item of a list, or a lambda's result.
 Operand operand_of(Elaborator *elaborator, Call *call, Thunk *thunk);
 

@@ -215,6 +215,13 @@ Thunk *binding_behind(const Thunk *thunk)
     return is_name ? thunk->data : NULL;
 }
 
+Thunk *record_behind(const Thunk *thunk)
+{
+    bool is_field = thunk->step == expression_step && thunk->expression->kind == EXPRESSION_FIELD;
+    Thunk *const *parts = thunk->data;
+    return is_field && parts ? parts[0] : NULL;
+}
+
 Thunk *thunk_for(Elaborator *elaborator, const Expression *expression, const Context *context)
 {
     return expression ? thunk_make(elaborator, expression_step, NULL, expression, context) : NULL;

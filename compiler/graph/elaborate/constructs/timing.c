@@ -71,6 +71,12 @@ static Stream *argument_stream(Elaborator *elaborator, Call *call, size_t positi
     return demand_kinds(elaborator, argument(elaborator, call, position), kinds);
 }
 
+// The piped value of a function that passes some of its firings on.
+static Stream *passed_stream(Elaborator *elaborator, Call *call)
+{
+    return demand_kinds(elaborator, argument_like_result(elaborator, call, 0), KINDS_ANY);
+}
+
 static bool stands_in_scope(Elaborator *elaborator, const Call *call)
 {
     return require_scope(elaborator, call->builtin->name);
@@ -138,14 +144,14 @@ static Value *skip_or_take(Elaborator *elaborator, Call *call)
     if (!stands_in_scope(elaborator, call)) {
         return NULL;
     }
-    Stream *input = argument_stream(elaborator, call, 0, KINDS_ANY);
+    Stream *input = passed_stream(elaborator, call);
     Stream *count = demand_index(elaborator, argument(elaborator, call, 1));
     return build_wired(elaborator, (NodeKind)call->builtin->variant, NULL, input, count, 2);
 }
 
 static Value *filter(Elaborator *elaborator, Call *call)
 {
-    Stream *input = argument_stream(elaborator, call, 0, KINDS_ANY);
+    Stream *input = passed_stream(elaborator, call);
     Stream *condition = argument_stream(elaborator, call, 1, KINDS_BOOL);
     return build_wired(elaborator, NODE_FILTER, NULL, input, condition, 2);
 }
@@ -155,8 +161,7 @@ static Value *distinct(Elaborator *elaborator, Call *call)
     if (!stands_in_scope(elaborator, call)) {
         return NULL;
     }
-    return build_wired(elaborator, NODE_DISTINCT, NULL,
-                       argument_stream(elaborator, call, 0, KINDS_ANY), NULL, 1);
+    return build_wired(elaborator, NODE_DISTINCT, NULL, passed_stream(elaborator, call), NULL, 1);
 }
 
 static Value *fired(Elaborator *elaborator, Call *call)

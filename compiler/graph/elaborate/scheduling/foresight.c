@@ -4,104 +4,189 @@
 #include "compiler/graph/elaborate/values/stream.h"
 
 enum {
-    SHAPE_DEPTH = 8, // of the records and lists that are looked into
-    NAME_STEPS = 64, // from a name to the name that it stands for
+    SHAPE_DEPTH = 8,  // of the records, lists and payloads that are looked into
+    SHAPE_ROUNDS = 8, // each takes a shape at least one binding further
+    NAME_STEPS = 64,  // from a name to the name that it stands for
+    WORK_PER_PART = 16,
 };
 
-// What a value says of its type. A constant Number says nothing: each use has a type of its own.
-static TypeVariable *type_of_value(Elaborator *elaborator, const Value *value, int depth)
+// A use of a binding, a field or an item that is not built yet. That may turn out to be a constant,
+// whose uses share no more than its shape.
+typedef struct {
+    TypeVariable *type;
+    Thunk *used;
+    const char *field; // if only this field of it is used
+} Use;
+
+typedef struct {
+    Elaborator *elaborator;
+    Table expected; // each thunk's type
+    VECTOR(Use) uses;
+    size_t facts; // how much this round has copied
+} Foresight;
+
+static TypeVariable *type_of_use(Foresight *foresight, Thunk *used, const char *field)
 {
+    Elaborator *elaborator = foresight->elaborator;
+    for (int step = 0; binding_behind(used) && step < NAME_STEPS; step++) {
+        used = binding_behind(used);
+    }
+    TypeVariable *type = new_type(elaborator, KINDS_ANY);
+    VECTOR_PUSH(elaborator->scratch, &foresight->uses, (Use){type, used, field});
+    return type;
+}
+
+static TypeVariable *type_of_value(Foresight *foresight, const Value *value, int depth);
+
+static TypeVariable *type_of_part(Foresight *foresight, Thunk *part, int depth)
+{
+    return part->state == THUNK_WAITING ? type_of_use(foresight, part, NULL)
+                                        : type_of_value(foresight, part->value, depth - 1);
+}
+
+// What a value says of its type. A constant Number says nothing: each use has a type of its own.
+static TypeVariable *type_of_value(Foresight *foresight, const Value *value, int depth)
+{
+    Elaborator *elaborator = foresight->elaborator;
     if (value && value->kind == VALUE_STREAM) {
         return value->stream->type;
     }
-    if (!value || (value->kind != VALUE_RECORD && value->kind != VALUE_LIST) || depth == 0 ||
-        !elaborator_spend(elaborator, 16 * value_part_count(value))) {
+    if (!value || !value_has_parts(value) || depth == 0 ||
+        !elaborator_spend(elaborator, WORK_PER_PART * value_part_count(value))) {
         return new_type(elaborator, KINDS_ANY);
     }
     if (value->kind == VALUE_LIST) {
-        const Value *first = value->list.count > 0 ? value->list.items[0]->value : NULL;
-        return new_list_type(elaborator, type_of_value(elaborator, first, depth - 1),
-                             value->list.count);
+        TypeVariable *item = value->list.count > 0
+                                 ? type_of_part(foresight, value->list.items[0], depth)
+                                 : new_type(elaborator, KINDS_ANY);
+        return new_list_type(elaborator, item, value->list.count);
     }
     TypeVariable *record = new_record_type(elaborator, true);
     for (size_t i = 0; i < value_part_count(value); i++) {
         members_put(elaborator->scratch, record->members, value_part_name(value, i),
-                    type_of_value(elaborator, value_part(value, i)->value, depth - 1));
+                    type_of_part(foresight, value_part(value, i), depth));
     }
-    return record;
+    return value->kind == VALUE_TAG
+               ? new_variant_type(elaborator, value->tag, (OpenVariant){.payload = record})
+               : record;
 }
 
-// The records and lists of a type, with nothing known of what is in them.
-static TypeVariable *copy_shape(Elaborator *elaborator, TypeVariable *type, int depth)
+static TypeVariable *type_of_thunk(Foresight *foresight, Thunk *thunk)
 {
-    type = type_find(type);
-    if (depth > 0 && type->kinds == KINDS_LIST && type->has_size && type->item) {
-        return new_list_type(elaborator, copy_shape(elaborator, type->item, depth - 1), type->size);
+    if (thunk->state == THUNK_WAITING && binding_behind(thunk)) {
+        return type_of_use(foresight, thunk, NULL);
     }
-    if (depth == 0 || !type->is_closed ||
-        !elaborator_spend(elaborator, 16 * type->members->list.count)) {
-        return new_type(elaborator, KINDS_ANY);
+    if (thunk->state == THUNK_WAITING && record_behind(thunk)) {
+        return type_of_use(foresight, record_behind(thunk), thunk->expression->name);
     }
-    TypeVariable *record = new_record_type(elaborator, true);
-    record->origin = type->origin;
-    for (size_t i = 0; i < type->members->list.count; i++) {
-        const Member *field = &type->members->list.items[i];
-        members_put(elaborator->scratch, record->members, field->name,
-                    copy_shape(elaborator, field->item, depth - 1));
-    }
-    return record;
+    return type_of_value(foresight, thunk->value, SHAPE_DEPTH);
 }
 
-static TypeVariable *expected_type(Elaborator *elaborator, Table *expected, Thunk *thunk)
+static TypeVariable *expected_type(Foresight *foresight, Thunk *thunk)
 {
-    TypeVariable *type = table_get(expected, &thunk, sizeof(Thunk *));
+    Elaborator *elaborator = foresight->elaborator;
+    TypeVariable *type = table_get(&foresight->expected, &thunk, sizeof(Thunk *));
     if (!type) {
         elaborator->current = thunk;
-        type = type_of_value(elaborator, thunk->value, SHAPE_DEPTH);
+        type = type_of_thunk(foresight, thunk);
         elaborator->current = elaborator->root;
-        table_put(elaborator->scratch, expected, &thunk, sizeof(Thunk *), type);
+        table_put(elaborator->scratch, &foresight->expected, &thunk, sizeof(Thunk *), type);
     }
     return type;
 }
 
-// A binding may turn out to be a constant, whose uses share no more than its shape.
-static void pass_shape_to_name(Elaborator *elaborator, Table *expected, Thunk *name)
+static TypeVariable *copy_shape(Foresight *foresight, TypeVariable *type, int depth);
+
+// The fields of a record, or the tags of a set, none of which counts as produced.
+static Members *copy_members(Foresight *foresight, const TypeVariable *type, int depth)
 {
-    Thunk *binding = binding_behind(name);
-    for (int step = 0; binding_behind(binding) && step < NAME_STEPS; step++) {
-        binding = binding_behind(binding);
+    Arena *scratch = foresight->elaborator->scratch;
+    Members *members = ARENA_NEW(scratch, Members);
+    for (size_t i = 0; i < type->members->list.count; i++) {
+        const Member *member = &type->members->list.items[i];
+        if (type->kinds == KINDS_RECORD) {
+            members_put(scratch, members, member->name, copy_shape(foresight, member->item, depth));
+        } else {
+            const OpenVariant *original = member->item;
+            OpenVariant *variant = ARENA_NEW(scratch, OpenVariant);
+            variant->payload = copy_shape(foresight, original->payload, depth);
+            members_put(scratch, members, member->name, variant);
+        }
     }
-    TypeVariable *type = table_get(expected, &binding, sizeof(Thunk *));
-    if (type) {
-        type_unify(elaborator, expected_type(elaborator, expected, name),
-                   copy_shape(elaborator, type, SHAPE_DEPTH));
+    return members;
+}
+
+// All that is certain of a type, but for its Numbers, which each use may turn into other BITS.
+static TypeVariable *copy_shape(Foresight *foresight, TypeVariable *type, int depth)
+{
+    Elaborator *elaborator = foresight->elaborator;
+    TypeVariable *copy = new_type(elaborator, KINDS_ANY);
+    type = type_find(type);
+    bool has_members = type->members && (type->is_closed || type->kinds == KINDS_TAGS);
+    bool has_items = type->kinds == KINDS_LIST && type->item;
+    bool is_scalar = type->kinds == KINDS_BOOL || type->kinds == KINDS_BITS;
+    size_t part_count = has_members ? type->members->list.count : 1;
+    if (depth == 0 || !(has_members || has_items || is_scalar) ||
+        !elaborator_spend(elaborator, WORK_PER_PART * part_count)) {
+        return copy;
+    }
+    foresight->facts += part_count + type->has_size;
+    *copy = (TypeVariable){
+        .kinds = type->kinds,
+        .size = type->size,
+        .has_size = type->has_size,
+        .sign = type->sign,
+        .is_closed = type->is_closed,
+        .origin = type->origin,
+        .item = has_items ? copy_shape(foresight, type->item, depth - 1) : NULL,
+        .members = has_members ? copy_members(foresight, type, depth - 1) : NULL,
+    };
+    return copy;
+}
+
+static void pass_shape(Foresight *foresight, Use use)
+{
+    TypeVariable *used = type_find(expected_type(foresight, use.used));
+    if (use.field) {
+        bool has_fields = used->kinds == KINDS_RECORD && used->members;
+        used = has_fields ? members_get(used->members, use.field) : NULL;
+    }
+    if (used) {
+        type_unify(foresight->elaborator, use.type, copy_shape(foresight, used, SHAPE_DEPTH));
+    }
+}
+
+// Until a round has no more to pass on than the one before, or something can run again.
+static void pass_shapes_to_uses(Foresight *foresight)
+{
+    Elaborator *elaborator = foresight->elaborator;
+    for (int round = 0; round < SHAPE_ROUNDS; round++) {
+        size_t facts_before = foresight->facts;
+        foresight->facts = 0;
+        for (size_t i = 0; i < foresight->uses.count && !elaborator->is_stopped; i++) {
+            pass_shape(foresight, foresight->uses.items[i]);
+        }
+        if (foresight->facts == facts_before ||
+            elaborator->woken.list.count > elaborator->woken.taken) {
+            return;
+        }
     }
 }
 
 void unify_ahead(Elaborator *elaborator)
 {
-    Table expected = {0};
-    Thunks names = {0};
+    Foresight foresight = {.elaborator = elaborator};
     for (Thunk *thunk = elaborator->root; thunk && elaborator_spend(elaborator, 2);
          thunk = thunk->next) {
-        if (!thunk->shares_type ||
-            (thunk->state != THUNK_WAITING && thunk->parent->state != THUNK_WAITING)) {
-            continue;
-        }
-        type_unify(elaborator, expected_type(elaborator, &expected, thunk->parent),
-                   expected_type(elaborator, &expected, thunk));
-        if (thunk->state == THUNK_WAITING && binding_behind(thunk)) {
-            VECTOR_PUSH(elaborator->scratch, &names, thunk);
+        if (thunk->shares_type &&
+            (thunk->state == THUNK_WAITING || thunk->parent->state == THUNK_WAITING)) {
+            TypeVariable *whole = expected_type(&foresight, thunk->parent);
+            type_unify(elaborator, whole, expected_type(&foresight, thunk));
         }
     }
     for (size_t i = 0; i < elaborator->promises.count; i++) {
         Promise promise = elaborator->promises.items[i];
-        type_unify(elaborator, promise.type, expected_type(elaborator, &expected, promise.operand));
-        if (promise.operand->state == THUNK_WAITING && binding_behind(promise.operand)) {
-            VECTOR_PUSH(elaborator->scratch, &names, promise.operand);
-        }
+        type_unify(elaborator, promise.type, expected_type(&foresight, promise.operand));
     }
-    for (size_t i = 0; i < names.count; i++) {
-        pass_shape_to_name(elaborator, &expected, names.items[i]);
-    }
+    pass_shapes_to_uses(&foresight);
 }

@@ -276,7 +276,7 @@ const char *value_text(Elaborator *elaborator, Value *value)
         return arena_format(scratch, "the record [%s]", members_names(scratch, value->fields));
     case VALUE_LIST:
         return arena_format(scratch, "a list of %u item%s", value->list.count,
-                            value->list.count == 1 ? "" : "s");
+                            plural_ending(value->list.count));
     case VALUE_TAG:
         return arena_format(scratch, "the tag %s", value->tag);
     case VALUE_MEMORY:
