@@ -186,7 +186,7 @@ static void write_label_line(TextBuffer *text, const char *line)
 {
     size_t letters = 0;
     for (; *line; line++) {
-        letters += ((unsigned char)*line & 0xC0) != 0x80;
+        letters += !utf8_continues(*line);
         if (letters > LONGEST_LABEL_LINE) {
             text_append(text, "…");
             return;

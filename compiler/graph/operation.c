@@ -186,7 +186,7 @@ static void add_code(mpz_ptr payload, const Type *type, uint32_t code)
 {
     mpz_t bits;
     mpz_init_set_ui(bits, code);
-    merge_bits(payload, bits, type->width - type->code_width);
+    merge_bits(payload, bits, type_payload_width(type));
     mpz_clear(bits);
 }
 
@@ -254,7 +254,7 @@ static void recode(mpz_ptr result, const Type *type, const TypedValue *source)
 {
     if (type->kind == TYPE_TAGS) {
         recode_tag(result, type, source);
-    } else if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    } else if (type_has_parts(type)) {
         recode_parts(result, type, source);
     } else {
         mpz_set(result, source->value);

@@ -57,7 +57,7 @@ static bool calculate_unary(const Stream *stream, uint64_t *result)
         *result = (uint64_t)__builtin_popcountll(value);
         return true;
     case OPERATION_IS_TAG:
-        *result = value >> (type->width - type->code_width) == stream->node->parameter;
+        *result = value >> type_payload_width(type) == stream->node->parameter;
         return true;
     default:
         return false;
@@ -128,7 +128,7 @@ static bool calculate_small(const Stream *stream, uint64_t *result)
     uint32_t count = stream->node->operand_count;
     if ((count == 2 && calculate_binary(stream, result)) ||
         (count == 1 && calculate_unary(stream, result))) {
-        *result &= word_mask(stream->width);
+        *result &= low_mask(stream->width);
         return true;
     }
     return false;

@@ -155,7 +155,7 @@ static void ring_push(Machine *machine, const Stream *ring)
     uint64_t ticks = ring->node->ticks;
     if (ticks > 0) {
         slot_of(ring, SLOT_STAMPS)[cell] =
-            (*slot_of(ring, SLOT_NOW) + ticks) & word_mask(bits_for(ticks));
+            (*slot_of(ring, SLOT_NOW) + ticks) & low_mask(bits_for(ticks));
     }
 }
 
@@ -178,7 +178,7 @@ static void commit_ring(Machine *machine, Stream *ring)
     }
     uint64_t ticks = ring->node->ticks;
     if (ticks > 0 && *count > 0) {
-        *slot_of(ring, SLOT_NOW) = (*slot_of(ring, SLOT_NOW) + 1) & word_mask(bits_for(ticks));
+        *slot_of(ring, SLOT_NOW) = (*slot_of(ring, SLOT_NOW) + 1) & low_mask(bits_for(ticks));
     }
     stream_set_timer(machine, ring, machine->engine.tick + 1);
     wake(machine, ring);

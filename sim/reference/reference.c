@@ -132,11 +132,6 @@ static uint64_t idle_ticks(Engine *engine)
     return machine->is_busy ? 0 : ticks_to_deadline(machine);
 }
 
-static uint64_t smaller(uint64_t left, uint64_t right)
-{
-    return left < right ? left : right;
-}
-
 // How many of the coming ticks would only repeat the last. The stretch's last is never among them.
 static uint64_t repeating_ticks(Machine *machine, const Stretch *stretch, uint64_t done)
 {
@@ -144,9 +139,9 @@ static uint64_t repeating_ticks(Machine *machine, const Stretch *stretch, uint64
     if (machine->probes_time && time_shows) {
         return 0;
     }
-    uint64_t count = smaller(idle_ticks(&machine->engine), stretch->tick_count - done - 1);
+    uint64_t count = least(idle_ticks(&machine->engine), stretch->tick_count - done - 1);
     if (machine->account != NULL) {
-        count = smaller(count, machine->explained_tick - machine->engine.tick);
+        count = least(count, machine->explained_tick - machine->engine.tick);
     }
     size_t word_count = machine->design->inputs.word_count;
     if (!stretch->inputs_vary || word_count == 0) {

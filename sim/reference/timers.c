@@ -6,7 +6,7 @@
 
 static uint64_t time_mask(const Stream *ring)
 {
-    return word_mask(bits_for(ring->node->ticks));
+    return low_mask(bits_for(ring->node->ticks));
 }
 
 static uint64_t oldest_stamp(const Stream *ring)

@@ -1,15 +1,11 @@
 // Values as arrays of 64-bit words, lowest first, with zeros above their width.
 #pragma once
 
+#include "compiler/base/word.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-
-// For a width of at most 64.
-static inline uint64_t word_mask(uint32_t width)
-{
-    return width >= 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1;
-}
 
 static inline bool words_equal(const uint64_t *left, const uint64_t *right, size_t count)
 {
@@ -52,7 +48,7 @@ static inline void words_extract(uint64_t *target, const uint64_t *source, uint3
         if (shift != 0 && width - done > 64 - shift) {
             word |= source[1] << (64 - shift);
         }
-        *target++ = word & word_mask(width - done);
+        *target++ = word & low_mask(width - done);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "sim/snapshot/rules.h"
 
+#include "compiler/base/word.h"
+
 // The slots of one node.
 typedef struct {
     const StateTable *table;
@@ -59,7 +61,7 @@ static bool has_ordered_stamps(const NodeSlots *slots)
     uint32_t size = ring_size(slots->node);
     uint64_t head = value_of(slots, SLOT_HEAD);
     uint64_t count = value_of(slots, SLOT_COUNT);
-    uint64_t mask = UINT64_MAX >> (64 - bits_for(slots->node->ticks));
+    uint64_t mask = low_mask(bits_for(slots->node->ticks));
     uint64_t earliest = 0;
     for (uint64_t entry = 0; entry < count && count <= size; entry++) {
         uint64_t stamp = words_of(slots, SLOT_STAMPS)[(head + entry) % size];

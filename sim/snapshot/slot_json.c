@@ -93,7 +93,7 @@ static json_t *parts_to_json(Arena *arena, const Type *type, mpz_srcptr bits, ui
 static json_t *variant_to_json(Arena *arena, const Type *type, mpz_srcptr bits, uint32_t low)
 {
     uint32_t code = 0;
-    for (uint32_t bit = type->width; bit > type->width - type->code_width; bit--) {
+    for (uint32_t bit = type->width; bit > type_payload_width(type); bit--) {
         code = code * 2 + (uint32_t)mpz_tstbit(bits, low + bit - 1);
     }
     code = code < type->count ? code : type->count - 1;
@@ -122,7 +122,7 @@ static json_t *value_to_json(Arena *arena, const Type *type, mpz_srcptr bits, ui
     if (type->kind == TYPE_BOOL) {
         return json_boolean(mpz_tstbit(bits, low));
     }
-    if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    if (type_has_parts(type)) {
         return parts_to_json(arena, type, bits, low);
     }
     if (!is_integer(type)) {
@@ -194,7 +194,7 @@ json_t *slot_to_json(Arena *arena, const Slot *slot, const uint64_t *words)
     return json;
 }
 
-bool read_digits(mpz_ptr number, const char *text, int base)
+bool read_plain_digits(mpz_ptr number, const char *text, int base)
 {
     size_t length = strspn(text, base == 16 ? "0123456789abcdefABCDEF" : "0123456789");
     return length > 0 && text[length] == '\0' && mpz_set_str(number, text, base) == 0;
@@ -219,7 +219,7 @@ static const char *read_integer(Reader *reader, const Type *type, const json_t *
 {
     const char *text = json_string_value(json);
     bool is_negative = text != NULL && text[0] == '-';
-    if (text == NULL || !read_digits(reader->number, text + is_negative, 10)) {
+    if (text == NULL || !read_plain_digits(reader->number, text + is_negative, 10)) {
         return "a number in quotes was expected";
     }
     if (is_negative) {
@@ -271,7 +271,7 @@ static const char *read_variant(Reader *reader, const Type *type, const json_t *
         const Variant *variant = &type->variants[code];
         if (text_equal(variant_key(reader->arena, variant), key) && to_skip-- == 0) {
             mpz_set_ui(reader->number, code);
-            merge_number(reader, low + type->width - type->code_width);
+            merge_number(reader, low + type_payload_width(type));
             return read_parts(reader, variant->payload, json_object_get(json, "payload"), low);
         }
     }
@@ -286,7 +286,7 @@ static const char *read_value(Reader *reader, const Type *type, const json_t *js
         }
         return json_is_boolean(json) ? NULL : "true or false was expected";
     }
-    if (type->kind == TYPE_RECORD || type->kind == TYPE_LIST) {
+    if (type_has_parts(type)) {
         return read_parts(reader, type, json, low);
     }
     return is_integer(type) ? read_integer(reader, type, json, low)
@@ -318,8 +318,8 @@ static const char *read_run(Reader *reader, Cells *cells, char *run)
     if (star != NULL) {
         *star = '\0';
     }
-    if (!read_digits(reader->bits, run, 16) ||
-        !read_digits(reader->number, star != NULL ? star + 1 : "1", 10) ||
+    if (!read_plain_digits(reader->bits, run, 16) ||
+        !read_plain_digits(reader->number, star != NULL ? star + 1 : "1", 10) ||
         !mpz_fits_uint_p(reader->number)) {
         return "a row of cells is not hexadecimal numbers with optional counts";
     }

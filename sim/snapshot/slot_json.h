@@ -15,4 +15,4 @@ json_t *slot_to_json(Arena *arena, const Slot *slot, const uint64_t *words);
 const char *slot_from_json(Arena *arena, const Slot *slot, const json_t *json, uint64_t *words);
 
 // Reads digits alone, with no sign or space. False for anything else.
-bool read_digits(mpz_ptr number, const char *text, int base);
+bool read_plain_digits(mpz_ptr number, const char *text, int base);

@@ -147,7 +147,8 @@ static bool load_tick(const Loader *loader, const json_t *document)
 {
     mpz_t tick;
     mpz_init(tick);
-    bool fits = read_digits(tick, text_member(document, "tick"), 10) && mpz_fits_ulong_p(tick);
+    bool fits =
+        read_plain_digits(tick, text_member(document, "tick"), 10) && mpz_fits_ulong_p(tick);
     loader->image->tick = mpz_get_ui(tick);
     mpz_clear(tick);
     return fits;
