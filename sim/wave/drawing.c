@@ -1,9 +1,10 @@
 // Turns samples into rows of text: a column for each tick, or for a long stretch without a change.
 #include "sim/wave/drawing.h"
 
+#include "sim/host/system.h"
+
 #include <inttypes.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
 enum {
     MOST_ROWS = 40,
@@ -99,18 +100,9 @@ static bool is_level(const Track *row)
     return row->signal->type->width == 1 && !track_is_label(row);
 }
 
-static bool starts_letter(char byte)
-{
-    return ((unsigned char)byte & 0xC0) != 0x80;
-}
-
 static size_t letter_count(const char *text)
 {
-    size_t count = 0;
-    for (; *text; text++) {
-        count += starts_letter(*text);
-    }
-    return count;
+    return utf8_count(text, strlen(text));
 }
 
 static size_t column_width(const Drawing *drawing, uint64_t tick, const char **values)
@@ -158,7 +150,7 @@ static void print_cut_to(FILE *stream, const char *text, size_t width)
 {
     size_t count = letter_count(text);
     size_t kept = count > width ? width - 1 : count;
-    for (size_t seen = 0; *text && (seen += starts_letter(*text)) <= kept; text++) {
+    for (size_t seen = 0; *text && (seen += !utf8_continues(*text)) <= kept; text++) {
         fputc(*text, stream);
     }
     fputs(count > width ? "…" : "", stream);
@@ -203,13 +195,6 @@ static void print_page(const Drawing *drawing, const Column *columns, size_t cou
     fputs("\n\n", stream);
 }
 
-static size_t page_width(FILE *stream)
-{
-    struct winsize size;
-    bool is_known = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return is_known ? size.ws_col : DEFAULT_PAGE_WIDTH;
-}
-
 static void print_notes(const Drawing *drawing, FILE *stream)
 {
     if (drawing->is_cut) {
@@ -230,7 +215,7 @@ void drawing_print(Drawing *drawing, uint64_t end_tick, FILE *stream)
         size_t length = strlen(drawing->rows.items[row].signal->path);
         name_width = length > name_width ? length : name_width;
     }
-    size_t room = page_width(stream);
+    size_t room = terminal_width(stream, DEFAULT_PAGE_WIDTH);
     for (size_t first = 0, end = 0; first < columns.count; first = end) {
         // A page begins by repeating each row's value.
         Column *opening = &columns.items[end++];

@@ -4,13 +4,11 @@
 #include "sim/host/files.h"
 
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 bool fst_is_asked_by(const char *path)
 {
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".fst") == 0;
+    return path_has_extension(path, "fst");
 }
 
 static const char *with_free_scopes(Arena *arena, const Table *signals, const char *path)

@@ -80,7 +80,8 @@ static WaveSource add_probe(Planner *planner, Probe probe)
 
 static WaveSource shared_probe(Planner *planner, Probe probe)
 {
-    ProbeKey key = {probe.kind, probe.node ? probe.node->index : probe.region->index, probe.low};
+    uint32_t owner = probe.kind == PROBE_REGION ? probe.region->index : probe.node->index;
+    ProbeKey key = {probe.kind, owner, probe.low};
     const WaveSource *known = table_get(&planner->sources, &key, sizeof key);
     if (known) {
         return *known;
