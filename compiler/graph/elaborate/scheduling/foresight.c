@@ -1,13 +1,17 @@
+bool has_tags = type->kinds == KINDS_TAGS && foresight->facts < TAG_FACT_LIMIT;
+bool has_members = type->members && (type->is_closed || has_tags);
 #include "compiler/graph/elaborate/scheduling/foresight.h"
 
 #include "compiler/graph/elaborate/constructs/expression.h"
 #include "compiler/graph/elaborate/values/stream.h"
 
-enum {
+    enum {
     SHAPE_DEPTH = 8,  // of the records, lists and payloads that are looked into
     SHAPE_ROUNDS = 8, // each takes a shape at least one binding further
     NAME_STEPS = 64,  // from a name to the name that it stands for
     WORK_PER_PART = 16,
+    // Past this many facts in a round, tags are left out: a large set may have thousands of uses.
+    TAG_FACT_LIMIT = 20000,
 };
 
 // A use of a binding, a field or an item that is not built yet. That may turn out to be a constant,
