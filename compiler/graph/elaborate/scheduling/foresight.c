@@ -1,11 +1,9 @@
-bool has_tags = type->kinds == KINDS_TAGS && foresight->facts < TAG_FACT_LIMIT;
-bool has_members = type->members && (type->is_closed || has_tags);
 #include "compiler/graph/elaborate/scheduling/foresight.h"
 
 #include "compiler/graph/elaborate/constructs/expression.h"
 #include "compiler/graph/elaborate/values/stream.h"
 
-    enum {
+enum {
     SHAPE_DEPTH = 8,  // of the records, lists and payloads that are looked into
     SHAPE_ROUNDS = 8, // each takes a shape at least one binding further
     NAME_STEPS = 64,  // from a name to the name that it stands for
@@ -126,7 +124,8 @@ static TypeVariable *copy_shape(Foresight *foresight, TypeVariable *type, int de
     Elaborator *elaborator = foresight->elaborator;
     TypeVariable *copy = new_type(elaborator, KINDS_ANY);
     type = type_find(type);
-    bool has_members = type->members && (type->is_closed || type->kinds == KINDS_TAGS);
+    bool has_tags = type->kinds == KINDS_TAGS && foresight->facts < TAG_FACT_LIMIT;
+    bool has_members = type->members && (type->is_closed || has_tags);
     bool has_items = type->kinds == KINDS_LIST && type->item;
     bool is_scalar = type->kinds == KINDS_BOOL || type->kinds == KINDS_BITS;
     size_t part_count = has_members ? type->members->list.count : 1;
