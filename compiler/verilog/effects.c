@@ -55,20 +55,13 @@ static void put_text(Printer *printer, const char *text)
     }
 }
 
-static void put_bits(Printer *printer, const char *format, uint32_t low, uint32_t width,
-                     bool is_signed)
-{
-    put_format(printer, format);
-    text_append(&printer->writer->line, is_signed ? ", $signed(" : ", ");
-    print_bits(printer->writer, printer->message, low, width);
-    text_append(&printer->writer->line, is_signed ? ")" : "");
-}
-
 static void put_hexadecimal(Printer *printer, uint32_t low, uint32_t width)
 {
     while (width > 0) {
         uint32_t below = (width - 1) / WIDEST_DECIMAL * WIDEST_DECIMAL;
-        put_bits(printer, "%h", low + below, width - below, false);
+        put_format(printer, "%h");
+        text_append(&printer->writer->line, ", ");
+        print_bits(printer->writer, printer->message, low + below, width - below);
         width = below;
         if (width > 0) {
             flush(printer);
@@ -110,24 +103,44 @@ static void open_if_bit(Printer *printer, uint32_t bit)
     text_append(&printer->writer->line, ") ");
 }
 
-static void put_wide_decimal(Printer *printer, const Type *type, uint32_t low)
+// Signed values are printed as a sign and a magnitude: Verilator drops a $signed() when it folds
+// the argument to a constant.
+static void put_sign(Printer *printer, const Type *type, uint32_t low)
+{
+    if (type->is_signed) {
+        open_if_bit(printer, low + type->width - 1);
+        line_write(printer->writer, "$write(\"-\");");
+    }
+}
+
+static void print_magnitude(Printer *printer, const Type *type, uint32_t low)
 {
     Writer *writer = printer->writer;
-    uint32_t padding = TASK_WORD - type->width % TASK_WORD;
-    uint32_t sign = low + type->width - 1;
-    flush(printer);
     if (type->is_signed) {
-        open_if_bit(printer, sign);
-        line_write(writer, "$write(\"-\");");
-    }
-    text_format(&writer->line, "%s({%u'd0, ", decimal_task(writer, type->width + padding), padding);
-    if (type->is_signed) {
-        print_bits(writer, printer->message, sign, 1);
+        print_bits(writer, printer->message, low + type->width - 1, 1);
         text_append(&writer->line, " ? -");
         print_bits(writer, printer->message, low, type->width);
         text_append(&writer->line, " : ");
     }
     print_bits(writer, printer->message, low, type->width);
+}
+
+static void put_decimal(Printer *printer, const Type *type, uint32_t low)
+{
+    put_sign(printer, type, low);
+    put_format(printer, "%0d");
+    text_append(&printer->writer->line, ", ");
+    print_magnitude(printer, type, low);
+}
+
+static void put_wide_decimal(Printer *printer, const Type *type, uint32_t low)
+{
+    Writer *writer = printer->writer;
+    uint32_t padding = TASK_WORD - type->width % TASK_WORD;
+    put_sign(printer, type, low);
+    flush(printer);
+    text_format(&writer->line, "%s({%u'd0, ", decimal_task(writer, type->width + padding), padding);
+    print_magnitude(printer, type, low);
     line_write(writer, "});");
 }
 
@@ -207,7 +220,7 @@ static void put_value(Printer *printer, const Type *type, uint32_t low)
         if (type->width > WIDEST_DECIMAL) {
             put_wide_decimal(printer, type, low);
         } else {
-            put_bits(printer, "%0d", low, type->width, type->is_signed);
+            put_decimal(printer, type, low);
         }
         break;
     case TYPE_RECORD:

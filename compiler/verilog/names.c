@@ -14,11 +14,6 @@ typedef struct {
     size_t last_suffix;
 } TakenName;
 
-static bool is_utf8_continuation(unsigned char byte)
-{
-    return (byte & 0xC0U) == 0x80U;
-}
-
 char *name_flatten(Arena *arena, const char *text)
 {
     char *flat = arena_allocate(arena, strlen(text) + sizeof("_"));
@@ -30,7 +25,7 @@ char *name_flatten(Arena *arena, const char *text)
         unsigned char byte = (unsigned char)*at;
         if (isascii(byte) && isalnum(byte)) {
             flat[length++] = *at;
-        } else if (!is_utf8_continuation(byte)) {
+        } else if (!utf8_continues((char)byte)) {
             flat[length++] = '_';
         }
     }

@@ -1,10 +1,7 @@
 #include "sim/rtl/wiring.h"
 
 #include "compiler/base/embedded.h"
-
-enum {
-    WORD_BITS = 64
-};
+#include "compiler/base/word.h"
 
 size_t frame_words(const FrameLayout *layout)
 {

@@ -1,6 +1,7 @@
 // No one method suits all circuits, so several run at once and the first answer counts.
 #include "sim/verify/prove_search.h"
 
+#include "compiler/base/word.h"
 #include "sim/rtl/wiring.h"
 
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 
 enum {
     POLL_MICROSECONDS = 10000,
-    WORD_BITS = 64,
 };
 
 typedef struct {
