@@ -153,8 +153,9 @@ test_an_interrupt_leaves_the_outputs_alone() {
     write_counter
     echo old >out.csv
     mkdir scratch
-    set -m # so that the job does not ignore SIGINT
-    TMPDIR=$PWD/scratch "$BOONHW" run counter.bn --engine icarus --ticks 1e12 --trace out.csv &
+    # A job in the background inherits an ignored SIGINT, and boonhw respects that.
+    TMPDIR=$PWD/scratch env --default-signal=INT \
+        "$BOONHW" run counter.bn --engine icarus --ticks 1e12 --trace out.csv &
     until [[ -n $(find . -name '.boonhw-*' -size +0) ]]; do
         kill -0 $!
         sleep 0.02
