@@ -9,6 +9,10 @@
 #define HASH_FUNCTION(key, size, hash) ((hash) = (unsigned)XXH3_64bits(key, size))
 #include <uthash.h>
 
+// In a large table each link of a chain is a cache miss, so grow sooner than uthash would.
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 6U
+
 typedef struct TableEntry {
     void *value;
     UT_hash_handle hh;
