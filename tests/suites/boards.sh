@@ -203,4 +203,17 @@ test_a_board_file_as_people_save_it() {
     expect_match 'needs a line like .clock' stderr
 }
 
+# Both sums have carry cells with one wire on both inputs, on which nextpnr 0.4 never finishes.
+test_sums_whose_operands_share_bits_are_routed() {
+    cat >shares.bn <<'END'
+FUNCTION shares(rx: Bool) {
+    bits: BITS[12] { 0 } |> HOLD bits { rx |> THEN { BITS[12] { bits[10:0], rx } } }
+    product: bits[7:0] |> Bits/as_signed() |> Bits/multiply_widening(BITS[8] { 10s85 })
+    sum: BITS[12] { bits[3:0], bits[7:4], bits[11:8] } + bits
+    [leds: BITS[4] { product[15:14] ^ product[9:8], sum[11] ^ sum[8], sum[6] ^ sum[9] }]
+}
+END
+    expect_status 0 timeout 120 "$BOONHW" synth shares.bn --board icestick --check --ticks 500
+}
+
 run_tests

@@ -69,6 +69,10 @@ static NetId shape(Rewrite *rewrite, NetId id, const uint32_t *use_counts)
                             rewrite_operands(rewrite, id)[0]);
         return make_memory_read(&rewrite->to, net->parameter, address);
     }
+    if (net->operation == NET_ADD) {
+        const NetId *operands = rewrite_operands(rewrite, id);
+        return make_routable_sum(&rewrite->to, operands[0], operands[1]);
+    }
     NetId shaped = expand_constant_product(rewrite, id);
     if (shaped == NO_NET) {
         shaped = factor_choice(rewrite, id, use_counts);

@@ -9,3 +9,6 @@ NetId expand_constant_product(Rewrite *rewrite, NetId old);
 
 // `use_counts` is by old net.
 NetId factor_choice(Rewrite *rewrite, NetId old, const uint32_t *use_counts);
+
+// The same value as make_add.
+NetId make_routable_sum(Builder *builder, NetId left, NetId right);

@@ -38,8 +38,8 @@ static void add_row(Builder *builder, Sum *sum, NetId factor, uint32_t place, bo
     NetId carried = make_slice(builder, extended, step, row_width);
     NetId row = make_resize_signed(builder, factor, row_width);
     sum->finished = make_pair(builder, make_slice(builder, extended, 0, step), sum->finished);
-    sum->open =
-        is_negative ? make_subtract(builder, carried, row) : make_add(builder, carried, row);
+    sum->open = is_negative ? make_subtract(builder, carried, row)
+                            : make_routable_sum(builder, carried, row);
     sum->low = place;
 }
 

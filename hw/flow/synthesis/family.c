@@ -1,5 +1,7 @@
 #include "hw/flow/synthesis/family.h"
 
+#include "compiler/base/embedded.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,8 +56,11 @@ const char *synthesis_script(const Target *target)
                         memory_selection(target, index), flip_flops / memory->size);
         }
     }
-    text_format(&script, "%s -top %s -run map_ffram:\nwrite_json " NETLIST_FILE "\n", pass,
-                target->top_name);
+    text_format(&script, "%s -top %s -run map_ffram:\n", pass, target->top_name);
+    if (target->board->family == FAMILY_ICE40) {
+        template_fill(&script, "board/ice40_carries.ys", NULL, 0);
+    }
+    text_append(&script, "write_json " NETLIST_FILE "\n");
     return text_of(&script);
 }
 
