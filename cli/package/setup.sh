@@ -8,7 +8,7 @@ hardware="iverilog yosys yosys-dev nextpnr-ice40 fpga-icestorm fpga-icestorm-chi
     gcc-riscv64-unknown-elf"
 viewing="gtkwave graphviz"
 checking="libcmocka-dev clang clang-format clang-tidy libclang-rt-dev shellcheck git time
-    xvfb xauth libxml2-utils jq groff-base"
+    xvfb xauth libxml2-utils jq"
 
 wanted=$basic
 [ "$1" = basic ] || wanted="$basic $hardware $viewing $checking"
