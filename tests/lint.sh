@@ -13,7 +13,7 @@ files() {
 
 # A template with @FIELDS@ is not yet C.
 echo clang-format
-files \( -name '*.c' -o -name '*.h' -o -name '*.cpp' \) -exec grep -L '@[A-Z_]*@' {} + |
+files \( -name '*.c' -o -name '*.h' -o -name '*.cpp' \) -exec grep -L '@[A-Z0-9_]*@' {} + |
     xargs clang-format --dry-run --Werror
 
 echo shellcheck

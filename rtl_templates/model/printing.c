@@ -48,4 +48,3 @@ static char *print_decimal(char *at, const u64 *words, u32 low, u32 width, bool 
     }
     return at + count;
 }
-

@@ -104,4 +104,3 @@ static void wide_operate(int routine, u64 *result, const u64 *x, u32 count)
         break;
     }
 }
-
