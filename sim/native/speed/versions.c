@@ -106,6 +106,7 @@ typedef struct {
 static WordId add_word(Joiner *joiner, Word word, const Path *path, Habit habit)
 {
     WordId id = NO_WORD;
+    uint32_t own_version = word_is_leaf(&word) ? 0 : path->version;
     for (const Path *above = path; above && id == NO_WORD; above = above->parent) {
         word.version = word_is_leaf(&word) ? 0 : above->version;
         id = word_find(joiner->program, word);
@@ -113,7 +114,7 @@ static WordId add_word(Joiner *joiner, Word word, const Path *path, Habit habit)
     if (id != NO_WORD) {
         return id;
     }
-    word.version = word_is_leaf(&word) ? 0 : path->version;
+    word.version = own_version;
     VECTOR_PUSH(joiner->program->arena, &joiner->habits, habit);
     return word_intern(joiner->program, word);
 }
